@@ -1,0 +1,11 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.jetlane</groupId>
+    <artifactId>jetlane</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>api</artifactId>
+  <description>What an application is written against</description>
+</project>

@@ -1,0 +1,66 @@
+package dev.jetlane.api;
+
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shapes of an application's lambdas. They are {@link Serializable} so that a deploy can find their code and tell
+ * whether a declaration has changed; they are never sent anywhere, and may capture anything.
+ */
+public final class Functions {
+    private Functions() {}
+
+    @FunctionalInterface
+    public interface Create<S> extends Serializable {
+        S create();
+    }
+
+    @FunctionalInterface
+    public interface Extract<T, V> extends Serializable {
+        V from(T value);
+    }
+
+    @FunctionalInterface
+    public interface Merge<R> extends Serializable {
+        R merge(R earlier, R later);
+    }
+
+    /** Changes the state in place. If it throws, the change is undone and the event becomes a dead letter. */
+    @FunctionalInterface
+    public interface Add<S, E> extends Serializable {
+        void add(S state, E event);
+    }
+
+    /** Like {@link Add}, for folds that break ties by where the record stood in the topic. */
+    @FunctionalInterface
+    public interface AddInOrder<S, E> extends Serializable {
+        void add(S state, E event, Arrival arrival);
+    }
+
+    /** Makes a window's result once its slice has closed. */
+    @FunctionalInterface
+    public interface Finish<S, O> extends Serializable {
+        O finish(S state, Slice slice);
+    }
+
+    /** Returns a value to send as JSON, a {@link Page} or a {@link Response}; null answers 404. */
+    @FunctionalInterface
+    public interface Handler extends Serializable {
+        @Nullable
+        Object answer(Request request) throws Exception;
+    }
+
+    /** A {@link Handler} that is given the row under the request's key. */
+    @FunctionalInterface
+    public interface RowHandler<A> extends Serializable {
+        @Nullable
+        Object answer(Request request, A row) throws Exception;
+    }
+
+    /** A {@link Handler} that is given the rows of two views under the request's key; the second may be missing. */
+    @FunctionalInterface
+    public interface JoinHandler<A, B> extends Serializable {
+        @Nullable
+        Object answer(Request request, A row, @Nullable B joined) throws Exception;
+    }
+}

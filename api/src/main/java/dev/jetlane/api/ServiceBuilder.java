@@ -1,0 +1,97 @@
+package dev.jetlane.api;
+
+import dev.jetlane.api.spec.ServiceSpec;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Declares one version of a service. Handlers may run on several threads at once. A GET may be run more than once, and
+ * copied to a candidate version, so it should change nothing.
+ */
+public final class ServiceBuilder {
+    private final String name;
+    private final String version;
+    private final Set<View<?>> reads = new LinkedHashSet<>();
+    private ServiceSpec.@Nullable Keyed keyed;
+    private Functions.@Nullable Handler get;
+    private Functions.@Nullable Handler post;
+    private boolean idempotent;
+    private boolean tokenRequired;
+
+    ServiceBuilder(String name, String version) {
+        this.name = name;
+        this.version = version;
+    }
+
+    /** Refuses callers that present neither the admin token nor the data token. */
+    public ServiceBuilder requireToken() {
+        tokenRequired = true;
+        return this;
+    }
+
+    /** Names the views that handlers look into with {@link Request#find} or {@link Request#page}. */
+    public ServiceBuilder reading(View<?>... views) {
+        reads.addAll(List.of(views));
+        return this;
+    }
+
+    /** Answers {@code GET /service/key} with the view's row, and {@code GET /service} with pages of its rows. */
+    public ServiceBuilder serving(View<?> view) {
+        return joining(view).answer((request, row) -> row).get(request -> request.page(view));
+    }
+
+    /** Answers {@code GET /service/key} from the view's row under that key; without one the answer is 404. */
+    public <A> Row<A> joining(View<A> view) {
+        return handler -> keyed(new ServiceSpec.One<>(view, handler), view);
+    }
+
+    /** Like {@link #joining(View)}, with the row of a second view too, or null where that has none. */
+    public <A, B> Join<A, B> joining(View<A> view, View<B> joined) {
+        return handler -> keyed(new ServiceSpec.Two<>(view, joined, handler), view, joined);
+    }
+
+    /** Answers every GET that {@code joining} does not. */
+    public ServiceBuilder get(Functions.Handler handler) {
+        get = handler;
+        return this;
+    }
+
+    /** Answers POST. It is never run twice: where its reply is lost, the caller is told that the outcome is unknown. */
+    public ServiceBuilder post(Functions.Handler handler) {
+        post = handler;
+        idempotent = false;
+        return this;
+    }
+
+    /** Answers POST with a handler that is safe to run again after a lost reply. */
+    public ServiceBuilder idempotentPost(Functions.Handler handler) {
+        post = handler;
+        idempotent = true;
+        return this;
+    }
+
+    private ServiceBuilder keyed(ServiceSpec.Keyed handler, View<?>... views) {
+        keyed = handler;
+        return reading(views);
+    }
+
+    ServiceSpec build() {
+        if (keyed == null && get == null && post == null) {
+            throw new IllegalArgumentException(
+                    "Service '%s' %s has no handler; call serving, joining, get or post".formatted(name, version));
+        }
+        return new ServiceSpec(name, version, List.copyOf(reads), keyed, get, post, idempotent, tokenRequired);
+    }
+
+    /** The handler that follows {@link #joining(View)}. */
+    public interface Row<A> {
+        ServiceBuilder answer(Functions.RowHandler<A> handler);
+    }
+
+    /** The handler that follows {@link #joining(View, View)}. */
+    public interface Join<A, B> {
+        ServiceBuilder answer(Functions.JoinHandler<A, B> handler);
+    }
+}

@@ -1,0 +1,31 @@
+package dev.jetlane.api.spec;
+
+import dev.jetlane.api.Functions;
+import dev.jetlane.api.View;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One version of a service.
+ *
+ * @param reads every view that its handlers may read
+ * @param keyed answers a GET with a key
+ * @param get answers any other GET
+ */
+public record ServiceSpec(
+        String name,
+        String version,
+        List<View<?>> reads,
+        @Nullable Keyed keyed,
+        Functions.@Nullable Handler get,
+        Functions.@Nullable Handler post,
+        boolean idempotentPost,
+        boolean tokenRequired) {
+
+    /** A handler whose rows are known from the key alone, so a batch of requests can fetch them together. */
+    public sealed interface Keyed {}
+
+    public record One<A>(View<A> view, Functions.RowHandler<A> handler) implements Keyed {}
+
+    public record Two<A, B>(View<A> view, View<B> joined, Functions.JoinHandler<A, B> handler) implements Keyed {}
+}

@@ -1,0 +1,103 @@
+package dev.jetlane.binding;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.jetlane.api.spec.TimeRules;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.StreamReadConstraints;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.exc.StreamConstraintsException;
+import tools.jackson.core.exc.StreamReadException;
+import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.exc.MismatchedInputException;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.module.SimpleModule;
+import tools.jackson.dataformat.cbor.CBORMapper;
+
+/**
+ * Readers and writers for the classes of one loaded jar. It remembers those classes, so it must not outlive the jar's
+ * use. Thread-safe. Making a reader is slow; keep it.
+ */
+public final class Binding {
+    public static final int MAX_NESTING = 64;
+
+    private final Map<TimeRules, JsonMapper> inputMappers = new ConcurrentHashMap<>();
+    private final JsonMapper rowMapper = json(Rules.ROWS);
+
+    /** Reads what users send, events and request bodies. It refuses what would mislead, such as NaN. */
+    public <T> JsonReader<T> input(Class<T> type, TimeRules times) {
+        return reader(inputMappers.computeIfAbsent(times, rules -> json(new Rules(rules, true))), type);
+    }
+
+    /** Reads what {@link #json(Object)} wrote, perhaps from another class with the same fields. */
+    public <T> JsonReader<T> rows(Class<T> type) {
+        return reader(rowMapper, type);
+    }
+
+    /** Writes a row or an answer. Times are written as ISO-8601. */
+    public byte[] json(@Nullable Object value) {
+        return rowMapper.writeValueAsBytes(value);
+    }
+
+    /** Writes a record's value: a string as UTF-8, bytes as they are, anything else as JSON. */
+    public byte[] recordValue(Object value) {
+        if (value instanceof byte[] bytes) {
+            return bytes;
+        }
+        return value instanceof CharSequence text ? text.toString().getBytes(UTF_8) : json(value);
+    }
+
+    public <S> StateCodec<S> state(Class<? extends S> type) {
+        CBORMapper mapper = CBORMapper.builder()
+                .changeDefaultVisibility(visible -> visible.withFieldVisibility(Visibility.ANY)
+                        .withGetterVisibility(Visibility.NONE)
+                        .withIsGetterVisibility(Visibility.NONE)
+                        .withSetterVisibility(Visibility.NONE))
+                .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.ALWAYS))
+                .enable(MapperFeature.ALLOW_FINAL_FIELDS_AS_MUTATORS)
+                .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+                .build();
+        return new StateCodec<>(mapper, type);
+    }
+
+    private static JsonMapper json(Rules rules) {
+        JsonFactory factory = JsonFactory.builder()
+                .streamReadConstraints(StreamReadConstraints.builder()
+                        .maxNestingDepth(MAX_NESTING)
+                        .build())
+                .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER, StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
+                .build();
+        return JsonMapper.builder(factory)
+                .addModule(new SimpleModule().setDeserializerModifier(new Deserializers(rules)))
+                .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES, MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+                .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
+                .build();
+    }
+
+    private static <T> JsonReader<T> reader(JsonMapper mapper, Class<T> type) {
+        ObjectReader reader = mapper.readerFor(type);
+        return (json, offset, length) -> {
+            try {
+                T value = reader.readValue(json, offset, length);
+                if (value == null) {
+                    throw new Unreadable("The value is null");
+                }
+                return value;
+            } catch (StreamReadException | StreamConstraintsException e) {
+                throw new Unreadable("Not valid JSON: " + e.getOriginalMessage());
+            } catch (MismatchedInputException e) {
+                throw new Unreadable("Not the expected JSON: " + e.getOriginalMessage());
+            } catch (JacksonException e) {
+                throw e.getCause() instanceof Unreadable cause ? cause : new Unreadable(e.getOriginalMessage());
+            }
+        };
+    }
+}

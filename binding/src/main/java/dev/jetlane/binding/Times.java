@@ -1,0 +1,87 @@
+package dev.jetlane.binding;
+
+import dev.jetlane.api.spec.TimeRules;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.format.DateTimeFormatter;
+import java.time.format.DateTimeFormatterBuilder;
+import java.time.format.ResolverStyle;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
+import java.time.temporal.TemporalQueries;
+import java.util.Locale;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Reads times as events carry them, and refuses those whose meaning would be a guess. */
+public final class Times {
+    /** March 1973 in milliseconds, and the year 5138 in seconds: a smaller number is taken to be seconds. */
+    static final long LEAST_MILLIS = 100_000_000_000L;
+
+    private static final Pattern NUMBER = Pattern.compile("-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?");
+    private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
+            .parseCaseInsensitive()
+            .append(DateTimeFormatter.ISO_LOCAL_DATE)
+            .appendPattern("[['T'][ ]H:mm[:ss]")
+            .appendFraction(ChronoField.NANO_OF_SECOND, 0, 9, true)
+            .appendPattern("[ ][XXXXX][XXXX][X]['['VV']']]")
+            .toFormatter(Locale.ROOT)
+            .withResolverStyle(ResolverStyle.STRICT);
+
+    private Times() {}
+
+    /**
+     * Reads an epoch number or ISO-8601, where a space may stand for the 'T'.
+     *
+     * @throws Unreadable naming the cause and the remedy
+     */
+    public static Instant parse(String text, TimeRules rules) {
+        try {
+            return NUMBER.matcher(text).matches() ? ofEpoch(text, rules.unit()) : ofIso(text, rules.zone());
+        } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
+            throw new Unreadable(
+                    "'%s' is not a time; write epoch milliseconds or ISO-8601, such as 2026-03-01T12:00:00Z"
+                            .formatted(shortened(text)));
+        }
+    }
+
+    private static Instant ofEpoch(String text, @Nullable TimeUnit unit) {
+        BigDecimal number = Scalar.decimal(text);
+        if (unit == null && number.compareTo(BigDecimal.valueOf(LEAST_MILLIS)) < 0) {
+            throw new Unreadable(
+                    "The time %s is so small that it must be seconds; send milliseconds, or declare timeUnit in the view"
+                            .formatted(shortened(text)));
+        }
+        BigInteger[] secondsAndNanos = number.multiply(
+                        BigDecimal.valueOf((unit == null ? TimeUnit.MILLISECONDS : unit).toNanos(1)))
+                .toBigInteger()
+                .divideAndRemainder(BigInteger.valueOf(1_000_000_000));
+        return Instant.ofEpochSecond(secondsAndNanos[0].longValueExact(), secondsAndNanos[1].longValue());
+    }
+
+    private static Instant ofIso(String text, @Nullable ZoneId zone) {
+        TemporalAccessor parsed = ISO.parse(text);
+        if (parsed.isSupported(ChronoField.INSTANT_SECONDS)) {
+            return Instant.from(parsed);
+        }
+        if (zone == null) {
+            throw new Unreadable(
+                    "The time '%s' has no zone; add Z or an offset, or declare timeZone in the view".formatted(text));
+        }
+        LocalTime time = parsed.query(TemporalQueries.localTime());
+        return LocalDate.from(parsed)
+                .atTime(time == null ? LocalTime.MIDNIGHT : time)
+                .atZone(zone)
+                .toInstant();
+    }
+
+    static String shortened(String text) {
+        return text.length() <= 60 ? text : text.substring(0, 60) + "…";
+    }
+}

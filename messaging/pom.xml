@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.jetlane</groupId>
+    <artifactId>jetlane</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>messaging</artifactId>
+  <description>Publishing and subscriptions</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>state</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>dispatcher</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>broker</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

@@ -1,0 +1,18 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.jetlane</groupId>
+    <artifactId>jetlane</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>routing</artifactId>
+  <description>Route tables, weights and rollout decisions</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+  </dependencies>
+</project>

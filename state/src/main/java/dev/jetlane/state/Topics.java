@@ -1,0 +1,197 @@
+package dev.jetlane.state;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.apache.kafka.clients.admin.DeleteTopicsOptions;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/**
+ * Blocking calls about topics. Each throws {@link BrokerUnavailable} where the broker does not answer within a few
+ * seconds, and Kafka's own exception where it refuses.
+ */
+public final class Topics {
+    private static final int TIMEOUT_MILLIS = 5_000;
+    private static final int CHANGE_TIMEOUT_MILLIS = 15_000;
+    private static final int MAX_REPLICAS = 3;
+    private static final String MAX_BYTES = String.valueOf(Broker.MAX_RECORD_BYTES);
+
+    /** Settings for a topic of ours that holds the latest value of each key. Small segments let compaction keep up. */
+    public static final Map<String, String> COMPACTED = Map.of(
+            "cleanup.policy",
+            "compact",
+            "segment.bytes",
+            String.valueOf(64 << 20),
+            "segment.ms",
+            String.valueOf(Duration.ofHours(1).toMillis()),
+            "max.message.bytes",
+            MAX_BYTES);
+
+    /** Settings for a topic of ours whose records stay until we delete them. */
+    public static final Map<String, String> KEPT = Map.of(
+            "cleanup.policy", "delete",
+            "retention.ms", "-1",
+            "retention.bytes", "-1",
+            "segment.bytes", String.valueOf(64 << 20),
+            "max.message.bytes", MAX_BYTES);
+
+    private final Admin admin;
+    private final String address;
+
+    Topics(Admin admin, String address) {
+        this.admin = admin;
+        this.address = address;
+    }
+
+    public Optional<TopicInfo> describe(String name) {
+        return Optional.ofNullable(describe(List.of(name)).get(name));
+    }
+
+    /** Topics that do not exist are left out. */
+    public Map<String, TopicInfo> describe(Collection<String> names) {
+        var found = new HashMap<String, TopicInfo>();
+        admin.describeTopics(names, new DescribeTopicsOptions().timeoutMs(TIMEOUT_MILLIS))
+                .topicNameValues()
+                .forEach((name, answer) -> {
+                    try {
+                        TopicDescription topic = await(answer);
+                        found.put(
+                                name,
+                                new TopicInfo(
+                                        name,
+                                        String.valueOf(topic.topicId()),
+                                        topic.partitions().size()));
+                    } catch (UnknownTopicOrPartitionException missing) {
+                        // Left out of the result.
+                    }
+                });
+        return found;
+    }
+
+    /**
+     * Creates the topic with up to three replicas, and returns once it can be used.
+     *
+     * @return false where it existed already, in which case it is left as it is
+     */
+    public boolean create(String name, int partitions, Map<String, String> settings) {
+        if (describe(name).isPresent()) {
+            return false;
+        }
+        int nodes = await(admin.describeCluster(new DescribeClusterOptions().timeoutMs(TIMEOUT_MILLIS))
+                        .nodes())
+                .size();
+        var topic = new NewTopic(name, partitions, replicas(nodes)).configs(settings);
+        boolean created = true;
+        try {
+            await(admin.createTopics(List.of(topic), new CreateTopicsOptions().timeoutMs(CHANGE_TIMEOUT_MILLIS))
+                    .all());
+        } catch (TopicExistsException raced) {
+            created = false;
+        }
+        awaitLeaders(name);
+        return created;
+    }
+
+    /** Like {@link #create}, and says what the topic is, whoever made it. */
+    public TopicInfo ensure(String name, int partitions, Map<String, String> settings) {
+        return describe(name).orElseGet(() -> {
+            create(name, partitions, settings);
+            return describe(name).orElseThrow(() -> new UnknownTopicOrPartitionException(name + " was deleted"));
+        });
+    }
+
+    /** Topics that do not exist are passed over. */
+    public void delete(Collection<String> names) {
+        Set<String> present = describe(names).keySet();
+        await(admin.deleteTopics(present, new DeleteTopicsOptions().timeoutMs(CHANGE_TIMEOUT_MILLIS))
+                .all());
+    }
+
+    /** The offset up to which a consumer of committed records can read each partition. */
+    public Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
+        return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+    }
+
+    /** The first offset that retention has left in each partition. */
+    public Map<TopicPartition, Long> starts(Collection<TopicPartition> partitions) {
+        return offsets(partitions, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
+    }
+
+    public Map<TopicPartition, Long> offsets(
+            Collection<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation) {
+        var query = partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which));
+        return await(admin.listOffsets(query, new ListOffsetsOptions(isolation).timeoutMs(TIMEOUT_MILLIS))
+                        .all())
+                .entrySet()
+                .stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, entry -> entry.getValue().offset()));
+    }
+
+    /** Waits for any admin call, with the failures that this class's own calls have. */
+    public <T> T await(Future<T> call) {
+        try {
+            return call.get(CHANGE_TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        } catch (TimeoutException e) {
+            throw unavailable(e);
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof org.apache.kafka.common.errors.TimeoutException) {
+                throw unavailable(e);
+            }
+            throw e.getCause() instanceof KafkaException refusal ? refusal : new KafkaException(e);
+        }
+    }
+
+    private BrokerUnavailable unavailable(Exception cause) {
+        return new BrokerUnavailable("The broker at %s does not answer".formatted(address), cause);
+    }
+
+    /** Redpanda takes odd replica counts only. */
+    private static short replicas(int nodes) {
+        return (short) (nodes >= MAX_REPLICAS ? MAX_REPLICAS : 1);
+    }
+
+    /** The controller confirms a topic before every broker has heard of it. */
+    private void awaitLeaders(String name) {
+        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(CHANGE_TIMEOUT_MILLIS);
+        while (System.nanoTime() < deadline) {
+            try {
+                Optional<TopicInfo> topic = describe(name);
+                if (topic.isPresent()) {
+                    starts(topic.get().topicPartitions());
+                    return;
+                }
+            } catch (RetriableException notYet) {
+                // Asked again below.
+            }
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+        }
+        throw unavailable(new TimeoutException("Topic " + name + " has no leaders"));
+    }
+}

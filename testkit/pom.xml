@@ -1,0 +1,26 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.jetlane</groupId>
+    <artifactId>jetlane</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>testkit</artifactId>
+  <description>Runs an application's views, windows and handlers with no cluster</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>api</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>views</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>dispatcher</artifactId>
+    </dependency>
+  </dependencies>
+</project>
