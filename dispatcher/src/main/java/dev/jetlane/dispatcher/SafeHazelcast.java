@@ -1,0 +1,63 @@
+package dev.jetlane.dispatcher;
+
+import com.hazelcast.client.config.ClientConfig;
+import com.hazelcast.config.Config;
+import com.hazelcast.config.JavaSerializationFilterConfig;
+import com.hazelcast.config.JoinConfig;
+import com.hazelcast.config.NetworkConfig;
+import com.hazelcast.config.SerializationConfig;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * The only way Jetlane configures a Hazelcast member or client. Hazelcast's own defaults call its vendor and cloud
+ * metadata addresses, listen on every interface and deserialize any class; these do none of that.
+ */
+public final class SafeHazelcast {
+    private static final int PARTITIONS = 23;
+
+    private SafeHazelcast() {}
+
+    /**
+     * A member with Jet enabled, listening on exactly this address and port.
+     *
+     * @param port 0 for any free port
+     * @param members where to look for the cluster, as {@code host:port}; empty to start one that others may join
+     */
+    public static Config member(String clusterName, String bindAddress, int port, List<String> members) {
+        var config = new Config().setClusterName(clusterName);
+        config.setProperty("hazelcast.phone.home.enabled", "false");
+        config.setProperty("hazelcast.socket.bind.any", "false");
+        config.setProperty("hazelcast.logging.type", "slf4j");
+        config.setProperty("hazelcast.partition.count", Integer.toString(PARTITIONS));
+        config.getJetConfig().setEnabled(true);
+        allowKnownClasses(config.getSerializationConfig());
+
+        NetworkConfig network = config.getNetworkConfig().setPort(port).setPortAutoIncrement(false);
+        network.getInterfaces().setEnabled(true).addInterface(bindAddress);
+        JoinConfig join = network.getJoin();
+        join.getAutoDetectionConfig().setEnabled(false);
+        join.getMulticastConfig().setEnabled(false);
+        join.getTcpIpConfig()
+                .setEnabled(true)
+                .setMembers(members.isEmpty() ? List.of(bindAddress + ":" + port) : members);
+        return config;
+    }
+
+    /** A client of the members at these {@code host:port} addresses. */
+    public static ClientConfig client(String clusterName, List<String> addresses) {
+        var config = new ClientConfig().setClusterName(clusterName);
+        config.setProperty("hazelcast.logging.type", "slf4j");
+        config.getNetworkConfig().setAddresses(new ArrayList<>(addresses));
+        config.getNetworkConfig().getAutoDetectionConfig().setEnabled(false);
+        allowKnownClasses(config.getSerializationConfig());
+        return config;
+    }
+
+    /** Hazelcast adds its own classes and the JDK's to any allow-list. */
+    private static void allowKnownClasses(SerializationConfig serialization) {
+        var filter = new JavaSerializationFilterConfig();
+        filter.getWhitelist().addPrefixes("dev.jetlane.");
+        serialization.setJavaSerializationFilterConfig(filter);
+    }
+}
