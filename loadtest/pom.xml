@@ -23,5 +23,58 @@
       <artifactId>HdrHistogram</artifactId>
       <version>2.2.2</version>
     </dependency>
+    <!-- The applications are deployed, never linked; they are named so that their jars are built first. -->
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>telemetry-pipeline</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>status-service-v1</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>status-service-v2</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>shop-pipeline</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>quotes-pipeline</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>class-path</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/classpath.txt</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-failsafe-plugin</artifactId>
+        <configuration>
+          <argLine>${argLine} -Djava.util.concurrent.ForkJoinPool.common.parallelism=2</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

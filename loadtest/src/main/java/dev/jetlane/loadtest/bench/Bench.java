@@ -1,0 +1,42 @@
+package dev.jetlane.loadtest.bench;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.slf4j.LoggerFactory;
+
+/** The command {@code loadtest/bench NAME [--json] [options]}. */
+public final class Bench {
+    private static final Map<String, Supplier<Benchmark>> BENCHMARKS = new TreeMap<>();
+
+    static {
+        // One line for each: BENCHMARKS.put("name", NameBenchmark::new);
+    }
+
+    private Bench() {}
+
+    public static void main(String[] arguments) {
+        Supplier<Benchmark> benchmark = arguments.length == 0 ? null : BENCHMARKS.get(arguments[0]);
+        if (benchmark == null) {
+            System.err.println(
+                    "Usage: loadtest/bench NAME [--json] [--no-build], where NAME is one of " + BENCHMARKS.keySet());
+            System.exit(2);
+            return;
+        }
+        try {
+            var options = new Options(List.of(arguments).subList(1, arguments.length));
+            boolean json = options.flag("json");
+            var report = new Report(arguments[0], System.out);
+            benchmark.get().run(options, report);
+            options.requireAllRead();
+            if (json) {
+                System.out.println(report.json());
+            }
+            System.exit(0);
+        } catch (Exception | AssertionError e) {
+            LoggerFactory.getLogger(Bench.class).error("The benchmark {} failed", arguments[0], e);
+            System.exit(1);
+        }
+    }
+}

@@ -1,0 +1,49 @@
+package dev.jetlane.loadtest.stack;
+
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/** Finds the checkout that these classes were built in, and what the build has left there. */
+public final class Checkout {
+    private Checkout() {}
+
+    public static Path root() {
+        for (Path folder = Unchecked.call(() -> locationOf(Checkout.class));
+                folder != null;
+                folder = folder.getParent()) {
+            if (Files.exists(folder.resolve("loadtest/pom.xml"))) {
+                return folder;
+            }
+        }
+        throw new IllegalStateException("The load tests run only from a checkout of Jetlane");
+    }
+
+    /** The built jar of a module. */
+    public static Path jar(String module) {
+        return built(module + "/target/" + module + ".jar");
+    }
+
+    /** The packaged {@code jetlane} command, which never builds. */
+    public static Path launcher() {
+        return built("cli/target/jetlane/bin/jetlane");
+    }
+
+    /** The jar or folder that a class was loaded from. */
+    static Path locationOf(Class<?> type) throws URISyntaxException {
+        return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
+    }
+
+    /** A program of the JDK that runs this code. */
+    static String jdkTool(String name) {
+        return Path.of(System.getProperty("java.home"), "bin", name).toString();
+    }
+
+    private static Path built(String path) {
+        Path file = root().resolve(path);
+        if (!Files.exists(file)) {
+            throw new IllegalStateException("%s is missing; run mvn package".formatted(file));
+        }
+        return file;
+    }
+}
