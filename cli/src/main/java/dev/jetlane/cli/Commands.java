@@ -1,0 +1,31 @@
+package dev.jetlane.cli;
+
+import java.util.List;
+
+/** The subcommands, by class name, so that none is loaded until it is named. */
+final class Commands {
+    /** In the order in which help shows them. */
+    static final List<Entry> ALL = List.of(
+            // Add a command on a line of its own.
+            new Entry("completion", "Completion"));
+
+    private Commands() {}
+
+    /** The class is named from this package. */
+    record Entry(String name, String className) {
+        Class<?> load() {
+            try {
+                return Class.forName(Commands.class.getPackageName() + "." + className);
+            } catch (ClassNotFoundException e) {
+                throw new IllegalStateException("The command '%s' is missing from this build".formatted(name), e);
+            }
+        }
+    }
+
+    /** The command of that name or, for help and suggestions, all of them. */
+    static List<Entry> namedOrAll(String name) {
+        List<Entry> named =
+                ALL.stream().filter(entry -> entry.name().equals(name)).toList();
+        return named.isEmpty() ? ALL : named;
+    }
+}

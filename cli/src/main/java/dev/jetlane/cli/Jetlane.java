@@ -1,0 +1,104 @@
+package dev.jetlane.cli;
+
+import dev.jetlane.cli.terminal.Terminal;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point. Exits 0 on success, 1 on a failure and 2 on wrong usage, with one message on standard error. */
+@Command(
+        name = "jetlane",
+        description = "Live state from event topics, served by versioned services.",
+        footer = "%nStart with 'jetlane up'. 'jetlane COMMAND --help' lists a command's options.")
+public final class Jetlane {
+    /** Options that a variable can set: {@code --kafka-port} is {@code JETLANE_KAFKA_PORT}. */
+    private static final Set<String> FROM_ENVIRONMENT = Set.of(
+            "--url",
+            "--ca-cert",
+            "--data",
+            "--kafka",
+            "--kafka-config",
+            "--namespace",
+            "--bind",
+            "--cluster",
+            "--cluster-port",
+            "--port",
+            "--tls-cert",
+            "--tls-key",
+            "--kafka-port",
+            "--advertise",
+            "--broker-config");
+
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            scope = ScopeType.INHERIT,
+            description = "Show this help.")
+    boolean help;
+
+    @Option(
+            names = {"-V", "--version"},
+            versionHelp = true,
+            description = "Show the version.")
+    boolean version;
+
+    public static void main(String[] arguments) {
+        Terminal.useUtf8();
+        System.exit(execute(arguments));
+    }
+
+    /** Runs one command in this process, and returns its exit code. */
+    public static int execute(String... arguments) {
+        return commandLine(arguments.length == 0 ? "" : arguments[0])
+                .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+    }
+
+    /** Holds only the named subcommand, since describing the others takes longer than most commands run. */
+    static CommandLine commandLine(String name) {
+        var commandLine = new CommandLine(new Jetlane());
+        commandLine
+                .getCommandSpec()
+                .version("Jetlane " + Jetlane.class.getPackage().getImplementationVersion());
+        Commands.namedOrAll(name).forEach(entry -> commandLine.addSubcommand(entry.name(), entry.load()));
+        return commandLine
+                .registerConverter(Duration.class, Durations::parse)
+                .setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .setUsageHelpWidth(110)
+                .setUsageHelpLongOptionsMaxWidth(32)
+                .setDefaultValueProvider(Jetlane::fromEnvironment)
+                .setParameterExceptionHandler((wrong, arguments) -> reportUsage(wrong))
+                .setExecutionExceptionHandler((failure, command, parsed) -> {
+                    Terminal.report(failure);
+                    return CommandLine.ExitCode.SOFTWARE;
+                });
+    }
+
+    private static @Nullable String fromEnvironment(ArgSpec argument) {
+        if (!(argument instanceof OptionSpec option) || !FROM_ENVIRONMENT.contains(option.longestName())) {
+            return null;
+        }
+        String value = System.getenv(
+                "JETLANE_" + option.longestName().substring(2).replace('-', '_').toUpperCase(Locale.ROOT));
+        return value == null || value.isBlank() ? null : value;
+    }
+
+    private static int reportUsage(ParameterException wrong) {
+        String command = wrong.getCommandLine().getCommandSpec().qualifiedName();
+        List<String> near =
+                wrong instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
+        Terminal.note(wrong.getMessage() + ". " + (near.isEmpty() ? "" : "Did you mean '" + near.get(0) + "'? ")
+                + "See '" + command + " --help'.");
+        return CommandLine.ExitCode.USAGE;
+    }
+}

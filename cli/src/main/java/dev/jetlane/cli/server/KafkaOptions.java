@@ -1,0 +1,91 @@
+package dev.jetlane.cli.server;
+
+import dev.jetlane.cli.terminal.Failure;
+import dev.jetlane.state.Broker;
+import dev.jetlane.state.Namespace;
+import java.io.IOException;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Properties;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** How a role reaches the broker. */
+public final class KafkaOptions {
+    private static final String BOOTSTRAP = "bootstrap.servers";
+
+    @Option(
+            names = "--kafka",
+            paramLabel = "HOST:PORT",
+            description = "The broker, or several with commas (JETLANE_KAFKA).")
+    @Nullable
+    String address;
+
+    @Option(
+            names = "--kafka-config",
+            paramLabel = "FILE",
+            description = "Kafka client properties, such as TLS and SASL settings (JETLANE_KAFKA_CONFIG).")
+    @Nullable
+    Path file;
+
+    @Option(
+            names = "--namespace",
+            paramLabel = "NAME",
+            description = "Keeps installations on one broker apart (JETLANE_NAMESPACE; default: jetlane).")
+    String namespace = "jetlane";
+
+    /** A client for users' topics only. The caller closes it. */
+    public Broker broker() {
+        return new Broker(properties(), namespace(), null);
+    }
+
+    Namespace namespace() {
+        return new Namespace(namespace);
+    }
+
+    /** Whether the user named a broker, by the option or in the file. */
+    boolean namesBroker() {
+        return address != null || read(file).containsKey(BOOTSTRAP);
+    }
+
+    Map<String, String> properties() {
+        Map<String, String> properties = read(file);
+        if (address != null) {
+            properties.put(BOOTSTRAP, address);
+        }
+        properties.putIfAbsent(BOOTSTRAP, "127.0.0.1:9092");
+        for (String each : properties.get(BOOTSTRAP).split(",")) {
+            if (!each.strip().matches(".+:[0-9]{1,5}")) {
+                throw new Failure(
+                        "'%s' is not a broker's address; write HOST:PORT, such as 127.0.0.1:9092".formatted(each));
+            }
+        }
+        return properties;
+    }
+
+    static Map<String, String> read(@Nullable Path file) {
+        var values = new HashMap<String, String>();
+        if (file == null) {
+            return values;
+        }
+        try {
+            var properties = new Properties();
+            // Some editors begin a file with a byte-order mark, which would become part of the first name.
+            properties.load(new StringReader(Files.readString(file).replaceFirst("^\\x{FEFF}", "")));
+            properties
+                    .stringPropertyNames()
+                    .forEach(name ->
+                            values.put(name, properties.getProperty(name).strip()));
+            return values;
+        } catch (CharacterCodingException e) {
+            throw new Failure(file + " is not UTF-8 text; save it as UTF-8", e);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}
