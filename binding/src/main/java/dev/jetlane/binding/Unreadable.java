@@ -7,4 +7,8 @@ public final class Unreadable extends RuntimeException {
     public Unreadable(String reason) {
         super(reason, null, false, false);
     }
+
+    public String reason() {
+        return String.valueOf(getMessage());
+    }
 }

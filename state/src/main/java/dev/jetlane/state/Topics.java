@@ -133,7 +133,7 @@ public final class Topics {
 
     /** The offset up to which a consumer of committed records can read each partition. */
     public Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
-        return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+        return await(askEnds(partitions));
     }
 
     /** The first offset that retention has left in each partition. */
@@ -143,13 +143,22 @@ public final class Topics {
 
     public Map<TopicPartition, Long> offsets(
             Collection<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation) {
+        return await(ask(partitions, which, isolation));
+    }
+
+    /** Like {@link #ends}, without waiting. */
+    public Future<Map<TopicPartition, Long>> askEnds(Collection<TopicPartition> partitions) {
+        return ask(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
+    }
+
+    private Future<Map<TopicPartition, Long>> ask(
+            Collection<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation) {
         var query = partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which));
-        return await(admin.listOffsets(query, new ListOffsetsOptions(isolation).timeoutMs(TIMEOUT_MILLIS))
-                        .all())
-                .entrySet()
-                .stream()
-                .collect(Collectors.toMap(
-                        Map.Entry::getKey, entry -> entry.getValue().offset()));
+        return admin.listOffsets(query, new ListOffsetsOptions(isolation).timeoutMs(TIMEOUT_MILLIS))
+                .all()
+                .thenApply(found -> found.entrySet().stream()
+                        .collect(Collectors.toMap(
+                                Map.Entry::getKey, entry -> entry.getValue().offset())));
     }
 
     /** Waits for any admin call, with the failures that this class's own calls have. */

@@ -1,0 +1,32 @@
+package dev.jetlane.views;
+
+import dev.jetlane.state.Namespace;
+import java.io.Serializable;
+
+/**
+ * One deployed version of a view or window.
+ *
+ * @param generation tells apart deployments that reuse a name and version, so that none finds another's state
+ */
+public record ViewId(String name, String version, long generation) implements Serializable {
+    public String mapName() {
+        return version.equals("v1") ? name : name + "." + version;
+    }
+
+    String stateTopic(Namespace namespace) {
+        return namespace.ownTopic("view." + this + ".state");
+    }
+
+    String forwardTopic(Namespace namespace) {
+        return namespace.ownTopic("view." + this + ".forward");
+    }
+
+    String group(Namespace namespace) {
+        return namespace.clientId("view." + name + "." + version);
+    }
+
+    @Override
+    public String toString() {
+        return name + "." + version + "." + generation;
+    }
+}
