@@ -1,0 +1,94 @@
+package dev.jetlane.routing.rollout;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Random;
+
+/** Gathers one gateway's {@link Evidence} for one stage, in bounded memory. Thread-safe. */
+public final class Recorder {
+    private static final int SAMPLES = 512;
+    private static final int ROUNDS_KEPT = 40;
+    private static final long ROUND_MILLIS = 1000;
+    private static final int ROUND_REQUESTS = 3;
+
+    private final Side stable = new Side();
+    private final Side candidate = new Side();
+    private final Deque<Round> rounds = new ArrayDeque<>();
+    private final Random random;
+    private List<Difference> differences = List.of();
+    private long copyable;
+    private long roundStart;
+
+    public Recorder(long now, Random random) {
+        this.roundStart = now;
+        this.random = random;
+    }
+
+    public synchronized void stable(Outcome outcome, long nanos, boolean isGet) {
+        stable.add(outcome, nanos);
+        copyable += isGet ? 1 : 0;
+    }
+
+    public synchronized void candidate(Outcome outcome, long nanos) {
+        candidate.add(outcome, nanos);
+    }
+
+    public synchronized void compared(List<Difference> found) {
+        if (!found.isEmpty()) {
+            differences = Difference.merge(differences, found);
+        }
+    }
+
+    /** Everything so far. Rounds end here, so call it at least once a second. */
+    public synchronized Evidence evidence(long now) {
+        boolean enough = stable.inRound >= ROUND_REQUESTS
+                && (candidate.inRound >= ROUND_REQUESTS || candidate.unansweredInRound > 0);
+        if (enough && now - roundStart >= ROUND_MILLIS) {
+            rounds.addLast(new Round(now, stable.endRound(), candidate.endRound()));
+            if (rounds.size() > ROUNDS_KEPT) {
+                rounds.removeFirst();
+            }
+            roundStart = now;
+        }
+        return new Evidence(stable.tally(), candidate.tally(), copyable, List.copyOf(rounds), differences);
+    }
+
+    private final class Side {
+        /** An even sample of the round's latencies. */
+        final long[] reservoir = new long[SAMPLES];
+
+        long requests;
+        long errors;
+        long unanswered;
+        int inRound;
+        int unansweredInRound;
+
+        void add(Outcome outcome, long nanos) {
+            requests++;
+            errors += outcome == Outcome.ERROR ? 1 : 0;
+            unanswered += outcome == Outcome.UNANSWERED ? 1 : 0;
+            unansweredInRound += outcome == Outcome.UNANSWERED ? 1 : 0;
+            int slot = inRound < SAMPLES ? inRound : random.nextInt(inRound);
+            if (slot < SAMPLES) {
+                reservoir[slot] = nanos;
+            }
+            inRound = Math.min(inRound + 1, Integer.MAX_VALUE - 1);
+        }
+
+        Tally tally() {
+            return new Tally(requests, errors, unanswered);
+        }
+
+        Round.Timing endRound() {
+            int size = Math.min(inRound, SAMPLES);
+            Arrays.sort(reservoir, 0, size);
+            var timing = new Round.Timing(
+                    inRound, unansweredInRound, reservoir[size / 2] / 1e6, reservoir[(size - 1) * 9 / 10] / 1e6);
+            inRound = 0;
+            unansweredInRound = 0;
+            return timing;
+        }
+    }
+}
