@@ -16,6 +16,7 @@
     <module>dispatcher</module>
     <module>state</module>
     <module>views</module>
+    <module>messaging-client</module>
     <module>messaging</module>
     <module>cluster</module>
     <module>rest-gateway</module>
@@ -76,6 +77,11 @@
       <dependency>
         <groupId>dev.jetlane</groupId>
         <artifactId>views</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jetlane</groupId>
+        <artifactId>messaging-client</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -12,6 +12,14 @@
   <dependencies>
     <dependency>
       <groupId>dev.jetlane</groupId>
+      <artifactId>binding</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>messaging-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
       <artifactId>state</artifactId>
     </dependency>
     <dependency>

@@ -1,0 +1,82 @@
+package dev.jetlane.messaging;
+
+import dev.jetlane.messaging.client.MessagingException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import org.apache.kafka.clients.producer.Callback;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+
+/** One publish on its way to the broker: it counts acknowledgements and gathers the position. */
+final class Sending implements Callback {
+    /** Short waits, so that a broker that went away is an error within seconds. */
+    static final Map<String, Object> PRODUCER_SETTINGS = Map.of(
+            "linger.ms", 0,
+            "buffer.memory", 16L << 20,
+            "max.block.ms", 8_000,
+            "request.timeout.ms", 5_000,
+            "delivery.timeout.ms", 8_000,
+            "metadata.max.age.ms", 10_000);
+
+    private final String topic;
+    private final int count;
+    private final CompletableFuture<Receipt> receipt = new CompletableFuture<>();
+    private final Map<Integer, Long> lastOffsets = new HashMap<>();
+    private int acknowledged;
+
+    private Sending(String topic, int count) {
+        this.topic = topic;
+        this.count = count;
+    }
+
+    /** Hands the events to the producer, which blocks while its buffer is full. It stops at the first failure. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback gets each outcome.
+    static CompletableFuture<Receipt> start(Producer<byte[], byte[]> producer, String topic, List<Event> events) {
+        var sending = new Sending(topic, events.size());
+        for (Event event : events) {
+            if (sending.receipt.isDone()) {
+                break;
+            }
+            Integer partition = event.key() == null ? Integer.valueOf(0) : null;
+            producer.send(new ProducerRecord<>(topic, partition, event.keyBytes(), event.value()), sending);
+        }
+        return sending.receipt;
+    }
+
+    /** Waits for a receipt, and throws its failure as it is. */
+    static Receipt await(CompletableFuture<Receipt> receipt) {
+        try {
+            return receipt.get();
+        } catch (InterruptedException e) {
+            throw new InterruptException(e);
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException failure ? failure : new KafkaException(e);
+        }
+    }
+
+    static MessagingException crowded() {
+        return new MessagingException(
+                MessagingException.Reason.UNAVAILABLE,
+                "Too many publishes are waiting for the broker. Nothing was published.");
+    }
+
+    @Override
+    public void onCompletion(RecordMetadata written, @Nullable Exception failure) {
+        if (failure != null) {
+            receipt.completeExceptionally(BrokerRefusals.translate(topic, failure));
+            return;
+        }
+        // Successes all come on the producer's one network thread, and in order within a partition.
+        lastOffsets.put(written.partition(), written.offset());
+        if (++acknowledged == count) {
+            receipt.complete(new Receipt(count, new Position(topic, lastOffsets)));
+        }
+    }
+}
