@@ -29,17 +29,17 @@ import tools.jackson.dataformat.cbor.CBORMapper;
 public final class Binding {
     public static final int MAX_NESTING = 64;
 
-    private final Map<TimeRules, JsonMapper> inputMappers = new ConcurrentHashMap<>();
-    private final JsonMapper rowMapper = json(Rules.ROWS);
+    private final Map<Rules, JsonMapper> mappers = new ConcurrentHashMap<>();
+    private final JsonMapper rowMapper = mappers.computeIfAbsent(Rules.ROWS, Binding::mapper);
 
     /** Reads what users send, events and request bodies. It refuses what would mislead, such as NaN. */
     public <T> JsonReader<T> input(Class<T> type, TimeRules times) {
-        return reader(inputMappers.computeIfAbsent(times, rules -> json(new Rules(rules, true))), type);
+        return reader(type, new Rules(times, true));
     }
 
     /** Reads what {@link #json(Object)} wrote, perhaps from another class with the same fields. */
     public <T> JsonReader<T> rows(Class<T> type) {
-        return reader(rowMapper, type);
+        return reader(type, Rules.ROWS);
     }
 
     /** Writes a row or an answer. Times are written as ISO-8601. */
@@ -68,7 +68,11 @@ public final class Binding {
         return new StateCodec<>(mapper, type);
     }
 
-    private static JsonMapper json(Rules rules) {
+    private <T> JsonReader<T> reader(Class<T> type, Rules rules) {
+        return FlatReader.before(general(mappers.computeIfAbsent(rules, Binding::mapper), type), type, rules);
+    }
+
+    static JsonMapper mapper(Rules rules) {
         JsonFactory factory = JsonFactory.builder()
                 .streamReadConstraints(StreamReadConstraints.builder()
                         .maxNestingDepth(MAX_NESTING)
@@ -82,7 +86,7 @@ public final class Binding {
                 .build();
     }
 
-    private static <T> JsonReader<T> reader(JsonMapper mapper, Class<T> type) {
+    static <T> JsonReader<T> general(JsonMapper mapper, Class<T> type) {
         ObjectReader reader = mapper.readerFor(type);
         return (json, offset, length) -> {
             try {

@@ -41,7 +41,12 @@ enum Scalar {
         if (!parser.currentToken().isScalarValue()) {
             throw new Unreadable("A list or an object is not a " + (this == TIME ? "time" : "number"));
         }
-        String text = parser.getString().strip();
+        return read(parser.getString(), rules);
+    }
+
+    @Nullable
+    Object read(String value, Rules rules) {
+        String text = value.strip();
         return text.isEmpty() ? null : parse(text, rules);
     }
 

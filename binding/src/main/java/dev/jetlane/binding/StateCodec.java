@@ -23,7 +23,7 @@ public final class StateCodec<S> {
         return writer.writeValueAsBytes(state);
     }
 
-    public S read(byte[] bytes, int offset, int length) {
-        return reader.readValue(bytes, offset, length);
+    public S read(byte[] bytes) {
+        return reader.readValue(bytes);
     }
 }

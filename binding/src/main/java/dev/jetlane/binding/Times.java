@@ -6,8 +6,10 @@ import java.math.BigInteger;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
 import java.time.format.ResolverStyle;
@@ -22,8 +24,10 @@ import org.jspecify.annotations.Nullable;
 /** Reads times as events carry them, and refuses those whose meaning would be a guess. */
 public final class Times {
     /** March 1973 in milliseconds, and the year 5138 in seconds: a smaller number is taken to be seconds. */
-    static final long LEAST_MILLIS = 100_000_000_000L;
+    private static final long LEAST_MILLIS = 100_000_000_000L;
 
+    private static final String UTC = "0000-00-00T00:00:00.000000000";
+    private static final int SECONDS_END = UTC.indexOf('.');
     private static final Pattern NUMBER = Pattern.compile("-?[0-9]+(\\.[0-9]+)?([eE][-+]?[0-9]+)?");
     private static final DateTimeFormatter ISO = new DateTimeFormatterBuilder()
             .parseCaseInsensitive()
@@ -43,12 +47,51 @@ public final class Times {
      */
     public static Instant parse(String text, TimeRules rules) {
         try {
+            Instant utc = ofUtc(text);
+            if (utc != null) {
+                return utc;
+            }
             return NUMBER.matcher(text).matches() ? ofEpoch(text, rules.unit()) : ofIso(text, rules.zone());
         } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
             throw new Unreadable(
                     "'%s' is not a time; write epoch milliseconds or ISO-8601, such as 2026-03-01T12:00:00Z"
                             .formatted(shortened(text)));
         }
+    }
+
+    static boolean isMillis(long number, TimeRules rules) {
+        return rules.unit() == null ? number >= LEAST_MILLIS : rules.unit() == TimeUnit.MILLISECONDS;
+    }
+
+    /** Reads the commonest spelling many times faster than a formatter does; null for any other. */
+    private static @Nullable Instant ofUtc(String text) {
+        int last = text.length() - 1;
+        if (last < SECONDS_END || last == SECONDS_END + 1 || last > UTC.length() || text.charAt(last) != 'Z') {
+            return null;
+        }
+        for (int i = 0; i < last; i++) {
+            char letter = text.charAt(i);
+            if (UTC.charAt(i) == '0' ? letter < '0' || letter > '9' : letter != UTC.charAt(i)) {
+                return null;
+            }
+        }
+        int nanos = 0;
+        for (int i = SECONDS_END + 1; i < UTC.length(); i++) {
+            nanos = nanos * 10 + (i < last ? text.charAt(i) - '0' : 0);
+        }
+        return LocalDateTime.of(
+                        pair(text, 0) * 100 + pair(text, 2),
+                        pair(text, 5),
+                        pair(text, 8),
+                        pair(text, 11),
+                        pair(text, 14),
+                        pair(text, 17),
+                        nanos)
+                .toInstant(ZoneOffset.UTC);
+    }
+
+    private static int pair(String digits, int at) {
+        return (digits.charAt(at) - '0') * 10 + digits.charAt(at + 1) - '0';
     }
 
     private static Instant ofEpoch(String text, @Nullable TimeUnit unit) {

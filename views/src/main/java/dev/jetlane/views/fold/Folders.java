@@ -108,7 +108,7 @@ final class Folders {
 
         @Override
         public final S decode(byte[] bytes) {
-            return codec.read(bytes, 0, bytes.length);
+            return codec.read(bytes);
         }
     }
 }
