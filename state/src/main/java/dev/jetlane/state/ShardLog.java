@@ -2,9 +2,7 @@ package dev.jetlane.state;
 
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -55,9 +53,10 @@ public final class ShardLog implements AutoCloseable {
 
     /** Whether the failure, or a cause of it, means that another owner has claimed the shard. */
     public static boolean isFenced(Throwable failure) {
-        return Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
-                .anyMatch(cause ->
-                        cause instanceof ProducerFencedException || cause instanceof InvalidProducerEpochException);
+        return JobFailure.causes(failure)
+                .anyMatch(cause -> cause instanceof ProducerFencedException
+                        || cause instanceof InvalidProducerEpochException
+                        || String.valueOf(cause.getMessage()).contains(JobFailure.FENCED));
     }
 
     /** Hands over every committed entry, oldest first. Records that we did not sign are logged and passed over. */

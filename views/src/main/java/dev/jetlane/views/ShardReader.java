@@ -8,6 +8,7 @@ import dev.jetlane.api.spec.FoldSpec;
 import dev.jetlane.api.spec.WindowSpec;
 import dev.jetlane.binding.Binding;
 import dev.jetlane.state.Broker;
+import dev.jetlane.state.JobFailure;
 import dev.jetlane.state.Signer;
 import dev.jetlane.views.fold.Table;
 import java.time.Duration;
@@ -62,6 +63,14 @@ final class ShardReader extends AbstractProcessor {
 
     @Override
     protected void init(Context context) {
+        try {
+            beginRestoring(context);
+        } catch (RuntimeException e) {
+            throw new JobFailure(e);
+        }
+    }
+
+    private void beginRestoring(Context context) {
         HazelcastInstance here = context.hazelcastInstance();
         member = here;
         int[] mine = IntStream.range(0, layout.shards())
@@ -104,11 +113,15 @@ final class ShardReader extends AbstractProcessor {
         if (restoring.isEmpty()) {
             return true;
         }
-        if (running == null) {
-            running = startOnceRestored();
-        }
-        if (running != null && commits.isEmpty()) {
-            readUntilCommit(running);
+        try {
+            if (running == null) {
+                running = startOnceRestored();
+            }
+            if (running != null && commits.isEmpty()) {
+                readUntilCommit(running);
+            }
+        } catch (RuntimeException e) {
+            throw new JobFailure(e);
         }
         while (!commits.isEmpty() && tryEmit(commits.element())) {
             commits.remove();
