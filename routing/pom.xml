@@ -11,6 +11,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>api</artifactId>
+    </dependency>
+    <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

@@ -1,0 +1,87 @@
+package dev.jetlane.routing;
+
+import dev.jetlane.api.spec.Names;
+import java.util.Collections;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.BiPredicate;
+
+/** The weights of every routed service. */
+public record RouteTable(SortedMap<String, Weights> services) {
+    public static final int MAX_SERVICES = 1000;
+    public static final RouteTable EMPTY = new RouteTable(new TreeMap<>());
+
+    public RouteTable {
+        if (services.size() > MAX_SERVICES) {
+            throw new InvalidRoute("%d services are listed; the limit is %d".formatted(services.size(), MAX_SERVICES));
+        }
+        try {
+            services.keySet().forEach(Names::requireService);
+        } catch (IllegalArgumentException e) {
+            throw new InvalidRoute(String.valueOf(e.getMessage()));
+        }
+        services = Collections.unmodifiableSortedMap(new TreeMap<>(services));
+    }
+
+    public Optional<Weights> weights(String service) {
+        return Optional.ofNullable(services.get(service));
+    }
+
+    public RouteTable with(String service, Weights weights) {
+        var changed = new TreeMap<>(services);
+        changed.put(service, weights);
+        return new RouteTable(changed);
+    }
+
+    public RouteTable without(String service) {
+        var changed = new TreeMap<>(services);
+        changed.remove(service);
+        return new RouteTable(changed);
+    }
+
+    /**
+     * Replaces the routes of the services that the change names, and no others.
+     *
+     * @param available whether a service's version is running or declared plain
+     * @throws InvalidRoute where the change gives weight to a version that is not available
+     */
+    public RouteTable load(RouteTable change, BiPredicate<String, String> available) {
+        change.services.forEach((service, weights) -> {
+            for (String version : weights.weighted()) {
+                if (!available.test(service, version)) {
+                    throw new InvalidRoute(("Service '%s': version '%s' has weight but is not running; deploy it first,"
+                                    + " give it weight 0, or pass --plain if it is a plain pipeline")
+                            .formatted(service, version));
+                }
+            }
+        });
+        var changed = new TreeMap<>(services);
+        changed.putAll(change.services);
+        return new RouteTable(changed);
+    }
+
+    /** Lists a newly deployed version: a service's first gets weight 1, and later ones 0. */
+    public RouteTable deployed(String service, String version) {
+        Weights weights = services.get(service);
+        return with(service, weights == null ? Weights.only(version) : weights.with(version, weights.weight(version)));
+    }
+
+    /**
+     * Drops a version from its route. With the only listed version, the route goes too.
+     *
+     * @throws InvalidRoute where it has weight and other versions are listed
+     */
+    public RouteTable undeployed(String service, String version) {
+        Weights weights = services.get(service);
+        if (weights == null || weights.shares().keySet().equals(Set.of(version))) {
+            return without(service);
+        }
+        if (weights.weight(version) > 0) {
+            throw new InvalidRoute("Service '%s': version '%s' has weight; move its traffic first, with routes set"
+                    .formatted(service, version));
+        }
+        return with(service, weights.without(version));
+    }
+}
