@@ -1,0 +1,105 @@
+package dev.jetlane.dispatcher.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.hazelcast.core.HazelcastJsonValue;
+import com.hazelcast.map.IMap;
+import dev.jetlane.dispatcher.VersionId;
+import dev.jetlane.dispatcher.message.Call;
+import dev.jetlane.dispatcher.message.Reply;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * The way to a pipeline that Jetlane did not deploy: one entry per call under a string key, answered under the same key.
+ * The value is a GET's key or a POST's body, as a string. Nothing is batched, probed or sent again.
+ */
+final class PlainChannel extends Channel {
+    private final IMap<String, Object> requests;
+    private final IMap<String, Object> responses;
+    private final Map<String, Exchange> pending = new ConcurrentHashMap<>();
+
+    /** Blocks. */
+    PlainChannel(VersionId id, Link link) {
+        super(id, link);
+        requests = link.hazelcast.getMap(id.requestMap());
+        responses = link.hazelcast.getMap(id.responseMap());
+    }
+
+    @Override
+    boolean isProven() {
+        return true;
+    }
+
+    @Override
+    boolean isAnswering() {
+        return true;
+    }
+
+    @Override
+    void transmit(Exchange exchange) {
+        Call call = exchange.call;
+        Object value = exchange.plainRequest;
+        if (value == null) {
+            value = call.method() == Call.Method.GET ? call.key() : new String(call.body(), UTF_8);
+        }
+        String key = link.newKey();
+        exchange.sent = true;
+        link.expect(key, answer -> {
+            end(key, answered -> finish(answered, reply(answered, answer)));
+            Link.discard(responses, key);
+        });
+        pending.put(key, exchange);
+        link.write(requests, key, value)
+                .whenCompleteAsync(
+                        (written, failure) -> {
+                            if (failure != null) {
+                                String detail = "Could not write to " + id.requestMap() + ": " + failure.getMessage();
+                                end(key, failed -> finish(failed, Reply.failure(504, id.version(), detail)));
+                            }
+                        },
+                        Runnable::run);
+    }
+
+    @Override
+    void tick(long now) {
+        pending.forEach((key, exchange) -> {
+            if (isOverdue(exchange, now)) {
+                end(key, this::expire);
+            }
+        });
+    }
+
+    @Override
+    void close() {
+        pending.keySet().forEach(key -> end(key, this::expire));
+    }
+
+    private void end(String key, Consumer<Exchange> ending) {
+        Exchange exchange = pending.remove(key);
+        if (exchange != null) {
+            link.forget(key);
+            ending.accept(exchange);
+            Link.discard(requests, key);
+        }
+    }
+
+    private Reply reply(Exchange exchange, Object answer) {
+        if (exchange.plainRequest != null) {
+            exchange.plainAnswer = answer;
+            return new Reply(200, new byte[0], id.version(), null, false);
+        }
+        if (answer instanceof String || answer instanceof HazelcastJsonValue) {
+            return new Reply(
+                    200, answer.toString().getBytes(UTF_8), id.version(), null, answer instanceof HazelcastJsonValue);
+        }
+        try {
+            return new Reply(200, JsonMapper.shared().writeValueAsBytes(answer), id.version(), null, true);
+        } catch (JacksonException e) {
+            return Reply.failure(500, id.version(), "The pipeline's answer cannot be written as JSON");
+        }
+    }
+}

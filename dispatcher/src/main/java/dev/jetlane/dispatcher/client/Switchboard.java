@@ -1,0 +1,126 @@
+package dev.jetlane.dispatcher.client;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jetlane.dispatcher.VersionId;
+import dev.jetlane.dispatcher.directory.Deployed;
+import dev.jetlane.dispatcher.directory.Directory;
+import dev.jetlane.routing.Weights;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Holds the current {@link Target} of each service, and opens and retires the channels under them. */
+final class Switchboard {
+    /** The route of a service that has none: everything goes to {@code <service>_request}. */
+    private static final String UNROUTED = "unrouted";
+
+    private final Link link;
+    private final Map<VersionId, Channel> open = new HashMap<>();
+    private final List<Channel> live = new CopyOnWriteArrayList<>();
+    private volatile Map<String, Target> targets = Map.of();
+    private volatile long revision = -1;
+
+    Switchboard(Link link) {
+        this.link = link;
+    }
+
+    @Nullable
+    Target target(String service) {
+        return targets.get(service);
+    }
+
+    Collection<Target> targets() {
+        return targets.values();
+    }
+
+    /** The revision of the directory in use, or -1 before the first. */
+    long revision() {
+        return revision;
+    }
+
+    /** The open channels, and retired ones that still have calls in flight. */
+    List<Channel> channels() {
+        return live;
+    }
+
+    /** Routes by the directory from now on, and sends the unrouted services to their plain pipelines. Blocks. */
+    void follow(Directory directory, Set<String> unrouted) {
+        Map<VersionId, Channel> wanted = new HashMap<>();
+        Map<String, Map<String, Channel>> byService = new HashMap<>();
+        for (Deployed version : directory.versions()) {
+            boolean same = open.get(version.id()) instanceof BatchChannel held && held.deployed.equals(version);
+            wanted.put(
+                    version.id(),
+                    same
+                            ? requireNonNull(open.get(version.id()))
+                            : open(version.id(), () -> new BatchChannel(version, link)));
+        }
+        directory
+                .routes()
+                .services()
+                .forEach((service, weights) -> weights.weighted()
+                        .forEach(version -> wanted.computeIfAbsent(new VersionId(service, version), this::plain)));
+        wanted.forEach((id, channel) -> byService
+                .computeIfAbsent(id.service(), service -> new HashMap<>())
+                .put(id.version(), channel));
+
+        Map<String, Target> next = new HashMap<>();
+        directory
+                .routes()
+                .services()
+                .forEach((service, weights) ->
+                        next.put(service, new Target(weights, requireNonNull(byService.get(service)))));
+        for (String service : unrouted) {
+            next.computeIfAbsent(service, name -> {
+                Channel channel = wanted.computeIfAbsent(new VersionId(name, ""), this::plain);
+                return new Target(Weights.only(UNROUTED), Map.of(UNROUTED, channel));
+            });
+        }
+        targets = next;
+        live.stream().filter(channel -> wanted.get(channel.id) != channel).forEach(Channel::retire);
+        open.clear();
+        open.putAll(wanted);
+        revision = directory.revision();
+        link.listenOnlyTo(live.stream().map(channel -> channel.id.responseMap()).collect(Collectors.toSet()));
+    }
+
+    /** Refuses new calls; those in flight go on. */
+    void retireAll() {
+        targets = Map.of();
+        live.forEach(Channel::retire);
+    }
+
+    /** Ticks each channel, and closes those that are drained. Returns whether there were any of those. */
+    boolean tick(long now) {
+        boolean closed = false;
+        for (Channel channel : List.copyOf(live)) {
+            if (channel.isDrained()) {
+                live.remove(channel);
+                channel.close();
+                closed = true;
+            } else {
+                channel.tick(now);
+            }
+        }
+        return closed;
+    }
+
+    private Channel plain(VersionId id) {
+        return open.get(id) instanceof PlainChannel held ? held : open(id, () -> new PlainChannel(id, link));
+    }
+
+    private Channel open(VersionId id, Supplier<Channel> opening) {
+        link.listen(id.responseMap());
+        Channel channel = opening.get();
+        open.put(id, channel);
+        live.add(channel);
+        return channel;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.jetlane.dispatcher.handler;
+
+import dev.jetlane.api.Page;
+import dev.jetlane.binding.JsonReader;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** What handlers reach outside themselves. Called on many threads at once. */
+public interface Backend {
+    /** The view's row under the key. Throws {@link Unavailable} where a missing row cannot be trusted yet. */
+    <R> @Nullable R find(String view, String key, JsonReader<R> reader);
+
+    /** Up to {@code limit} rows whose keys follow {@code after}. May throw {@link Unavailable}. */
+    <R> Page<R> page(String view, @Nullable String after, int limit, JsonReader<R> reader);
+
+    /**
+     * Completes once the broker has the events. Fails with {@link Unavailable} where surely none was sent, and with
+     * {@link IllegalArgumentException} where they are refused; any other failure means that the outcome is unknown.
+     */
+    CompletableFuture<?> publish(List<Event> events);
+
+    /** An event that a handler published. */
+    record Event(String topic, @Nullable String key, byte[] value) {}
+}

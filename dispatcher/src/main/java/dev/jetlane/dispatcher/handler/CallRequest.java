@@ -1,0 +1,112 @@
+package dev.jetlane.dispatcher.handler;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jetlane.api.Page;
+import dev.jetlane.api.Refusal;
+import dev.jetlane.api.Request;
+import dev.jetlane.api.View;
+import dev.jetlane.api.spec.Names;
+import dev.jetlane.binding.Unreadable;
+import dev.jetlane.dispatcher.message.Call;
+import java.net.URLDecoder;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** A call as its handler sees it. Collects what the handler publishes. */
+final class CallRequest implements Request {
+    static final int DEFAULT_PAGE_ROWS = 1000;
+    static final int MAX_PAGE_ROWS = 10_000;
+
+    private final Call call;
+    private final Resources resources;
+    private final List<Backend.Event> published = new ArrayList<>();
+
+    CallRequest(Call call, Resources resources) {
+        this.call = call;
+        this.resources = resources;
+    }
+
+    List<Backend.Event> published() {
+        return published;
+    }
+
+    @Override
+    public String key() {
+        return call.key();
+    }
+
+    @Override
+    public Optional<String> query(String name) {
+        for (String pair : call.query().split("&")) {
+            String[] sides = pair.split("=", 2);
+            if (decode(sides[0]).equals(name)) {
+                return Optional.of(sides.length == 2 ? decode(sides[1]) : "");
+            }
+        }
+        return Optional.empty();
+    }
+
+    @Override
+    public Optional<String> header(String name) {
+        List<String> headers = call.headers();
+        for (int i = 0; i < headers.size(); i += 2) {
+            if (headers.get(i).equalsIgnoreCase(name)) {
+                return Optional.of(headers.get(i + 1));
+            }
+        }
+        return Optional.empty();
+    }
+
+    @Override
+    public <T> T body(Class<T> type) {
+        if (call.body().length == 0) {
+            throw Refusal.badRequest("The request has no body; send JSON");
+        }
+        try {
+            return resources.body(type, call.body());
+        } catch (Unreadable e) {
+            throw Refusal.badRequest(String.valueOf(e.getMessage()));
+        }
+    }
+
+    @Override
+    public Instant time() {
+        return Instant.ofEpochMilli(call.time());
+    }
+
+    @Override
+    public <R> Optional<R> find(View<R> view, String key) {
+        return Optional.ofNullable(resources.find(view, key));
+    }
+
+    @Override
+    public <R> Page<R> page(View<R> view) {
+        int limit = query("limit").map(CallRequest::pageRows).orElse(DEFAULT_PAGE_ROWS);
+        return resources.page(view, query("after").orElse(null), limit);
+    }
+
+    @Override
+    public void publish(String topic, @Nullable String key, Object event) {
+        published.add(new Backend.Event(Names.requireTopic(topic), key, resources.binding.recordValue(event)));
+    }
+
+    private static int pageRows(String text) {
+        int rows = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
+        if (rows < 1 || rows > MAX_PAGE_ROWS) {
+            throw Refusal.badRequest("The limit is '%s'; use a number from 1 to %d".formatted(text, MAX_PAGE_ROWS));
+        }
+        return rows;
+    }
+
+    private static String decode(String encoded) {
+        try {
+            return URLDecoder.decode(encoded, UTF_8);
+        } catch (IllegalArgumentException e) {
+            throw Refusal.badRequest("'%s' in the query is not percent-encoded; write %% as %%25".formatted(encoded));
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.jetlane.dispatcher.job;
+
+import static java.util.Objects.requireNonNull;
+
+import com.hazelcast.jet.core.Inbox;
+import com.hazelcast.jet.core.Outbox;
+import com.hazelcast.jet.core.Processor;
+import com.hazelcast.jet.core.Watermark;
+import dev.jetlane.dispatcher.VersionId;
+import org.jspecify.annotations.Nullable;
+
+/** Hands batches to the version's {@link Crew}, and watches over it between them. */
+final class AnswerSink implements Processor {
+    private final VersionId id;
+    private final ServiceSource source;
+    private Doorbell bell = new Doorbell();
+    private @Nullable Context context;
+    private @Nullable Crew crew;
+
+    AnswerSink(VersionId id, ServiceSource source) {
+        this.id = id;
+        this.source = source;
+    }
+
+    @Override
+    public void init(Outbox outbox, Context context) {
+        this.context = context;
+        bell = Doorbell.shared(context);
+        ServiceSource.Lease lease = source.open(context.hazelcastInstance());
+        try {
+            crew = new Crew(id, context.hazelcastInstance(), lease);
+        } finally {
+            if (crew == null) {
+                lease.close();
+            }
+        }
+    }
+
+    @Override
+    public boolean tryProcess() {
+        bell.await(requireNonNull(crew).tend() ? Crew.PATIENCE : Doorbell.LONGEST_WAIT);
+        return true;
+    }
+
+    @Override
+    public void process(int ordinal, Inbox inbox) {
+        inbox.<byte[]>drain(requireNonNull(crew)::accept);
+    }
+
+    @Override
+    public boolean tryProcessWatermark(Watermark watermark) {
+        return true;
+    }
+
+    @Override
+    public boolean isCooperative() {
+        return false;
+    }
+
+    @Override
+    public void close() {
+        if (crew != null) {
+            crew.close();
+        }
+        if (context != null) {
+            Doorbell.release(context);
+        }
+    }
+}

@@ -1,0 +1,96 @@
+package dev.jetlane.dispatcher.job;
+
+import com.hazelcast.config.EventJournalConfig;
+import com.hazelcast.config.MapConfig;
+import com.hazelcast.core.EntryEvent;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.HazelcastInstanceNotActiveException;
+import com.hazelcast.jet.core.AbstractProcessor;
+import com.hazelcast.jet.impl.util.Util;
+import com.hazelcast.map.IMap;
+import com.hazelcast.map.impl.MapContainer;
+import com.hazelcast.map.impl.MapService;
+import com.hazelcast.map.listener.EntryAddedListener;
+import com.hazelcast.map.listener.EntryUpdatedListener;
+import dev.jetlane.dispatcher.VersionId;
+import java.util.Queue;
+import java.util.UUID;
+import java.util.concurrent.LinkedBlockingQueue;
+
+/** Emits each batch that is written to this member's partitions of a request map. */
+final class RequestSource extends AbstractProcessor
+        implements EntryAddedListener<String, Object>, EntryUpdatedListener<String, Object> {
+    /** Gateways send little to a job that is not answering, and send again whatever a full queue drops. */
+    private static final int CAPACITY = 4096;
+
+    private final VersionId id;
+    private final Queue<byte[]> arrived = new LinkedBlockingQueue<>(CAPACITY);
+    private final Doorbell arrival = new Doorbell();
+    private Doorbell sink = new Doorbell();
+    private Runnable cleanUp = () -> {};
+
+    RequestSource(VersionId id) {
+        this.id = id;
+    }
+
+    @Override
+    protected void init(Context context) {
+        sink = Doorbell.shared(context);
+        cleanUp = () -> Doorbell.release(context);
+        IMap<String, Object> requests = context.hazelcastInstance().getMap(id.requestMap());
+        stopJournal(context.hazelcastInstance());
+        UUID listener = requests.addLocalEntryListener(this);
+        cleanUp = () -> {
+            Doorbell.release(context);
+            requests.removeEntryListener(listener);
+        };
+    }
+
+    @Override
+    public void entryAdded(EntryEvent<String, Object> event) {
+        if (event.getValue() instanceof byte[] batch && arrived.offer(batch)) {
+            arrival.ring();
+        }
+    }
+
+    @Override
+    public void entryUpdated(EntryEvent<String, Object> event) {
+        entryAdded(event);
+    }
+
+    @Override
+    public boolean complete() {
+        if (arrived.isEmpty()) {
+            arrival.await(Doorbell.LONGEST_WAIT);
+        }
+        for (byte[] batch = arrived.peek(); batch != null && tryEmit(batch); batch = arrived.peek()) {
+            arrived.remove();
+            sink.ring();
+        }
+        return false;
+    }
+
+    @Override
+    public boolean isCooperative() {
+        return false;
+    }
+
+    @Override
+    public void close() {
+        try {
+            cleanUp.run();
+        } catch (HazelcastInstanceNotActiveException e) {
+            getLogger().fine("The member is stopping, and takes its listeners with it");
+        }
+    }
+
+    /**
+     * Every request map has a journal, since a plain pipeline may come to read it. A journal frees nothing until it is
+     * full, which for batches would be thousands of them. Hazelcast has no public way to change a live map's settings.
+     */
+    private void stopJournal(HazelcastInstance member) {
+        MapService maps = Util.getNodeEngine(member).getService(MapService.SERVICE_NAME);
+        MapContainer map = maps.getMapServiceContext().getMapContainer(id.requestMap());
+        map.setMapConfig(new MapConfig(map.getMapConfig()).setEventJournalConfig(new EventJournalConfig()));
+    }
+}
