@@ -1,5 +1,9 @@
 package dev.jetlane.loadtest.bench;
 
+import dev.jetlane.loadtest.bench.views.FreshnessBenchmark;
+import dev.jetlane.loadtest.bench.views.IngestBenchmark;
+import dev.jetlane.loadtest.bench.views.RecoveryBenchmark;
+import dev.jetlane.loadtest.bench.views.WindowBenchmark;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -11,7 +15,11 @@ public final class Bench {
     private static final Map<String, Supplier<Benchmark>> BENCHMARKS = new TreeMap<>();
 
     static {
-        // One line for each: BENCHMARKS.put("name", NameBenchmark::new);
+        BENCHMARKS.put("ingest", IngestBenchmark::ofMachines);
+        BENCHMARKS.put("own-view", IngestBenchmark::ofOwnView);
+        BENCHMARKS.put("window", WindowBenchmark::new);
+        BENCHMARKS.put("recovery", RecoveryBenchmark::new);
+        BENCHMARKS.put("freshness", FreshnessBenchmark::new);
     }
 
     private Bench() {}

@@ -22,6 +22,11 @@ public record Summary(
 
     /** The right row for all readings of one machine, straight from the definition. No two may have the same time. */
     public static Summary of(List<Reading> history) {
+        return of(history, history.size());
+    }
+
+    /** Like {@link #of(List)}, for a history that leaves out readings which are too old to matter. */
+    public static Summary of(List<Reading> history, long eventCount) {
         Reading newest = Collections.max(history, Comparator.comparingLong(Reading::eventTime));
         long firstSecond = newest.eventTime() / 1000 - 9;
         List<Reading> recent = history.stream()
@@ -32,7 +37,7 @@ public record Summary(
         return new Summary(
                 newest.serialNum(),
                 newest.eventTime(),
-                history.size(),
+                eventCount,
                 newest.bitTemp(),
                 temperatures.getAverage(),
                 temperatures.getMax(),

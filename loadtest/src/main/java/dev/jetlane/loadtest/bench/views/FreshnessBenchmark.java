@@ -1,0 +1,113 @@
+package dev.jetlane.loadtest.bench.views;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.jetlane.loadtest.bench.Benchmark;
+import dev.jetlane.loadtest.bench.Options;
+import dev.jetlane.loadtest.bench.Report;
+import dev.jetlane.loadtest.load.Pace;
+import dev.jetlane.loadtest.load.Reading;
+import dev.jetlane.loadtest.load.Traffic;
+import dev.jetlane.loadtest.stack.Http;
+import dev.jetlane.loadtest.stack.Reply;
+import dev.jetlane.loadtest.stack.Stack;
+import dev.jetlane.loadtest.stack.Wait;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import org.HdrHistogram.Histogram;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/**
+ * The time from handing an event to a producer until a status request shows it, while 10,000 machines each send an
+ * event a second. Probe events leave at a steady rate whatever became of earlier ones. It has no baseline. Options:
+ * {@code --keys}, {@code --members}, and {@code --warm} and {@code --seconds} in seconds.
+ */
+public final class FreshnessBenchmark implements Benchmark {
+    private static final int STEPS_PER_SECOND = 200;
+    private static final int STEPS_PER_PROBE = 5;
+    private static final int PROBE_MACHINES = 16;
+
+    /** An event on its way: it shows once its machine's count has reached this one. */
+    private record Probe(String serial, long count, long sentNanos, boolean timed) {}
+
+    private final BlockingQueue<Probe> probes = new LinkedBlockingQueue<>();
+
+    @Override
+    public void run(Options options, Report report) throws Exception {
+        int keys = options.number("keys", 10_000);
+        int members = options.number("members", 1);
+        int warmSeconds = options.number("warm", 40);
+        int seconds = warmSeconds + options.number("seconds", 25);
+        options.requireAllRead();
+        var work = new MachineWork();
+
+        try (Stack stack = Stack.named("freshness").members(members).start();
+                Producer<byte[], byte[]> producer = stack.kafka().producer(Map.of())) {
+            var backlog = new Backlog(stack.kafka(), work, keys, true);
+            stack.deployModules("telemetry-pipeline", "status-service-v1");
+            Histogram micros;
+            var pace = new Pace("events", STEPS_PER_SECOND, number -> {
+                int round = (int) (number / STEPS_PER_SECOND);
+                if (round < seconds) {
+                    sendShare(producer, backlog, keys, round, (int) (number % STEPS_PER_SECOND));
+                    if (number % STEPS_PER_PROBE == 0) {
+                        sendProbe(producer, number / STEPS_PER_PROBE, round >= warmSeconds);
+                    }
+                }
+            });
+            try (pace) {
+                micros = watch(stack.http().anonymous(), seconds * STEPS_PER_SECOND / STEPS_PER_PROBE);
+                new RowCheck(work, keys, seconds).awaitServed(stack);
+            }
+            report.note("%,d events/s, %,d probes".formatted(keys, micros.getTotalCount()));
+            report.figure("publish to answer, median", micros.getValueAtPercentile(50) / 1000.0, "ms");
+            report.figure("publish to answer, p99", micros.getValueAtPercentile(99) / 1000.0, "ms");
+            report.figure("publish to answer, longest", micros.getMaxValue() / 1000.0, "ms");
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // An event that is lost fails the check of the answers.
+    private static void sendShare(Producer<byte[], byte[]> producer, Backlog backlog, int keys, int round, int step) {
+        for (int place = step; place < keys; place += STEPS_PER_SECOND) {
+            producer.send(backlog.record(place, round));
+        }
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // A probe that is lost is never seen, which fails the run.
+    private void sendProbe(Producer<byte[], byte[]> producer, long number, boolean timed) {
+        String serial = "probe-" + number % PROBE_MACHINES;
+        probes.add(new Probe(serial, number / PROBE_MACHINES + 1, System.nanoTime(), timed));
+        String json = new Reading(serial, System.currentTimeMillis(), 60, 9_000).json();
+        producer.send(new ProducerRecord<>(Reading.TOPIC, serial.getBytes(UTF_8), json.getBytes(UTF_8)));
+    }
+
+    /** Asks for the probes in the order of their sending, so a slow one can only make later ones look slower. */
+    private Histogram watch(Http http, int count) throws InterruptedException {
+        var micros = new Histogram(3);
+        for (int i = 0; i < count; i++) {
+            Probe probe = requireNonNull(probes.poll(1, TimeUnit.MINUTES), "The producer has stopped");
+            while (countOf(http, probe.serial()) < probe.count()) {
+                if (System.nanoTime() - probe.sentNanos() > Wait.PATIENCE.toNanos()) {
+                    throw new AssertionError(probe + " never showed");
+                }
+                Wait.pass(Duration.ofMillis(2));
+            }
+            if (probe.timed()) {
+                micros.recordValue((System.nanoTime() - probe.sentNanos()) / 1000);
+            }
+        }
+        return micros;
+    }
+
+    private static long countOf(Http http, String serial) {
+        Reply reply = http.get(Traffic.path(serial));
+        return reply.status() == 404
+                ? 0
+                : reply.expect(200).json().path("eventCount").asLong();
+    }
+}

@@ -1,0 +1,93 @@
+package dev.jetlane.loadtest.bench.views;
+
+import dev.jetlane.loadtest.bench.Benchmark;
+import dev.jetlane.loadtest.bench.Comparison;
+import dev.jetlane.loadtest.bench.Options;
+import dev.jetlane.loadtest.bench.Report;
+import dev.jetlane.loadtest.stack.Node;
+import dev.jetlane.loadtest.stack.Stack;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+
+/**
+ * How fast a view takes in a backlog, timed until its rows can be read. A fifth as many events come first, to warm up.
+ * Options: {@code --events}, {@code --keys}, {@code --members}, {@code --unkeyed} and {@code --jetlane-only}.
+ */
+public final class IngestBenchmark implements Benchmark {
+    /** With fewer rows, fetch buffers outweigh them. */
+    private static final int ROWS_TO_WEIGH = 100_000;
+
+    private final String name;
+    private final ViewWork work;
+
+    private IngestBenchmark(String name, ViewWork work) {
+        this.name = name;
+        this.work = work;
+    }
+
+    public static Benchmark ofMachines() {
+        return new IngestBenchmark("ingest", new MachineWork());
+    }
+
+    public static Benchmark ofOwnView() {
+        return new IngestBenchmark("own-view", new SalesWork());
+    }
+
+    @Override
+    public void run(Options options, Report report) throws IOException {
+        int keys = options.number("keys", 10_000);
+        int timedRounds = Math.max(1, options.number("events", 20_000_000) / keys);
+        int members = options.number("members", 1);
+        boolean keyed = !options.flag("unkeyed");
+        boolean alone = options.flag("jetlane-only");
+        options.requireAllRead();
+        int warmRounds = Math.max(1, timedRounds / 5);
+        long events = (long) timedRounds * keys;
+        var check = new RowCheck(work, keys, warmRounds + timedRounds);
+        report.note(
+                "%,d %s events, %,d keys, %d member(s)".formatted(events, keyed ? "keyed" : "unkeyed", keys, members));
+
+        try (Stack stack = Stack.named(name).members(members).start()) {
+            var backlog = new Backlog(stack.kafka(), work, keys, keyed);
+            backlog.write(0, warmRounds);
+            long emptyHeap = keys < ROWS_TO_WEIGH ? 0 : heap(stack);
+            work.deploy(stack);
+            new RowCheck(work, keys, warmRounds).awaitServed(stack);
+
+            Instant start = backlog.writeAtOnce(warmRounds, check.rounds());
+            report.note("Timing Jetlane; member 0 has pid " + stack.member(0).pid());
+            check.awaitServed(stack);
+            double ours = perSecond(events, start, Instant.now());
+            check.checkServed(stack);
+            if (keys >= ROWS_TO_WEIGH) {
+                report.figure("heap per row", (double) (heap(stack) - emptyHeap) / keys, "bytes");
+            }
+            if (alone) {
+                report.figure(name, ours, "events/s");
+                return;
+            }
+
+            Baseline baseline = Baseline.start(
+                    stack,
+                    work.baseline(),
+                    "--warm",
+                    "" + warmRounds * keys,
+                    "--events",
+                    "" + check.rounds() * keys,
+                    "--keyed",
+                    "" + keyed);
+            Instant warm = baseline.awaitWarm();
+            double theirs = perSecond(events, warm, baseline.awaitChecked(check));
+            report.headline(Comparison.higher(name, "events/s", ours, Baseline.NAME, theirs));
+        }
+    }
+
+    static double perSecond(long count, Instant from, Instant to) {
+        return count * 1e9 / Duration.between(from, to).toNanos();
+    }
+
+    private static long heap(Stack stack) {
+        return stack.members().stream().mapToLong(Node::liveHeapBytes).sum();
+    }
+}

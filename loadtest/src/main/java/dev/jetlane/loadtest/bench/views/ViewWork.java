@@ -1,0 +1,19 @@
+package dev.jetlane.loadtest.bench.views;
+
+import dev.jetlane.loadtest.stack.Stack;
+import tools.jackson.databind.JsonNode;
+
+/** A view to measure: its events, how each side computes it, and what its rows must be. */
+interface ViewWork extends Events {
+    String view();
+
+    void deploy(Stack stack);
+
+    /** The main class of the Kafka Streams program that computes the same rows. */
+    Class<?> baseline();
+
+    /** The field of a row that holds its key. */
+    String keyField();
+
+    boolean isRight(JsonNode row, int key, int rounds);
+}
