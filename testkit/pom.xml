@@ -17,10 +17,22 @@
     <dependency>
       <groupId>dev.jetlane</groupId>
       <artifactId>views</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>dev.jetlane</groupId>
+          <artifactId>state</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
       <artifactId>dispatcher</artifactId>
+      <exclusions>
+        <exclusion>
+          <groupId>com.hazelcast</groupId>
+          <artifactId>hazelcast</artifactId>
+        </exclusion>
+      </exclusions>
     </dependency>
   </dependencies>
 </project>

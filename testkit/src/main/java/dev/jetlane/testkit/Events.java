@@ -1,0 +1,125 @@
+package dev.jetlane.testkit;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jetlane.api.Page;
+import dev.jetlane.api.spec.FoldSpec;
+import dev.jetlane.api.spec.ViewSpec;
+import dev.jetlane.api.spec.WindowSpec;
+import dev.jetlane.binding.Binding;
+import dev.jetlane.binding.JsonReader;
+import dev.jetlane.binding.Unreadable;
+import dev.jetlane.dispatcher.handler.Backend;
+import dev.jetlane.views.fold.Input;
+import dev.jetlane.views.fold.Staged;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The event side of a test: topics of one partition each, the views and windows that read them, and the clock. */
+final class Events implements Backend {
+    private final List<Folding<?>> foldings = new ArrayList<>();
+    private final Map<String, List<Published>> topics = new HashMap<>();
+    private final List<DeadLetter> deadLetters = new ArrayList<>();
+    private Instant now = Instant.parse("2026-01-01T00:00:00Z");
+
+    Events(List<FoldSpec<?>> specs, Binding binding) {
+        specs.forEach(spec -> foldings.add(new Folding<>(spec, binding)));
+    }
+
+    Instant now() {
+        return now;
+    }
+
+    void advanceTo(Instant time) {
+        if (time.isBefore(now)) {
+            throw new IllegalArgumentException("The clock is at %s and cannot go back to %s".formatted(now, time));
+        }
+        long quiet = Duration.between(now, time).toMillis();
+        now = time;
+        foldings.forEach(folding -> stage(folding, quiet));
+    }
+
+    void append(String topic, @Nullable String key, byte @Nullable [] value, Instant time) {
+        List<Published> log = topics.computeIfAbsent(topic, name -> new ArrayList<>());
+        var input = new Input(key == null ? null : key.getBytes(UTF_8), value, 0, log.size(), time.toEpochMilli());
+        String text = value == null ? "" : new String(value, UTF_8);
+        log.add(new Published(key, text, time));
+        for (Folding<?> folding : foldings) {
+            if (folding.spec().events().topic().equals(topic)) {
+                try {
+                    folding.add(input, now.toEpochMilli());
+                } catch (Unreadable e) {
+                    deadLetters.add(new DeadLetter(folding.spec().name(), key, text, e.reason()));
+                }
+                stage(folding, 0);
+            }
+        }
+    }
+
+    private void stage(Folding<?> folding, long quietMillis) {
+        Staged staged = folding.stage(now.toEpochMilli(), quietMillis);
+        if (folding.spec() instanceof WindowSpec<?, ?, ?> window) {
+            staged.results()
+                    .forEach(result -> append(
+                            window.resultTopic(),
+                            result.slice().key(),
+                            result.value(),
+                            result.slice().end().minusMillis(1)));
+            staged.failures()
+                    .forEach(failure -> deadLetters.add(
+                            new DeadLetter(window.name(), failure.slice().key(), "", failure.reason())));
+        }
+    }
+
+    List<Published> published(String topic) {
+        return List.copyOf(topics.getOrDefault(topic, List.of()));
+    }
+
+    List<DeadLetter> deadLetters() {
+        return List.copyOf(deadLetters);
+    }
+
+    /** The rows of the version that was declared last. */
+    NavigableMap<String, byte[]> rows(String view) {
+        return foldings.stream()
+                .filter(folding -> folding.spec() instanceof ViewSpec
+                        && folding.spec().name().equals(view))
+                .reduce((earlier, later) -> later)
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "View '%s' is not declared; pass its application to TestKit.of too".formatted(view)))
+                .rows();
+    }
+
+    @Override
+    public <R> @Nullable R find(String view, String key, JsonReader<R> reader) {
+        byte[] row = rows(view).get(key);
+        return row == null ? null : reader.read(row);
+    }
+
+    @Override
+    public <R> Page<R> page(String view, @Nullable String after, int limit, JsonReader<R> reader) {
+        List<Map.Entry<String, byte[]>> found =
+                rows(view).tailMap(after == null ? "" : after, false).entrySet().stream()
+                        .limit(limit + 1L)
+                        .toList();
+        return new Page<>(
+                found.stream()
+                        .limit(limit)
+                        .map(row -> reader.read(row.getValue()))
+                        .toList(),
+                found.size() > limit ? found.get(limit - 1).getKey() : null);
+    }
+
+    @Override
+    public CompletableFuture<?> publish(List<Event> events) {
+        events.forEach(event -> append(event.topic(), event.key(), event.value(), now));
+        return CompletableFuture.completedFuture(events.size());
+    }
+}
