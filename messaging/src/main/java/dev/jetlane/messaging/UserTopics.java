@@ -6,6 +6,7 @@ import dev.jetlane.api.Topic;
 import dev.jetlane.api.spec.Names;
 import dev.jetlane.messaging.client.MessagingException;
 import dev.jetlane.messaging.client.MessagingException.Reason;
+import dev.jetlane.messaging.client.Start;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.Namespace;
 import dev.jetlane.state.TopicInfo;
@@ -18,11 +19,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
 import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
@@ -105,6 +109,23 @@ public final class UserTopics {
                     admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(wanted)))
                             .all());
         }
+    }
+
+    /** By partition, the offset at which reading from this start begins. */
+    public Map<Integer, Long> offsets(TopicInfo topic, Start start) {
+        List<TopicPartition> partitions = topic.topicPartitions();
+        // Taken first, so that a record which arrives during the search by time is not passed over.
+        var offsets = new HashMap<>(start.equals(Start.EARLIEST) ? topics.starts(partitions) : topics.ends(partitions));
+        if (!start.equals(Start.EARLIEST) && !start.equals(Start.LATEST)) {
+            OffsetSpec time = OffsetSpec.forTimestamp(Math.max(0, start.time().toEpochMilli()));
+            topics.offsets(partitions, time, IsolationLevel.READ_COMMITTED).forEach((partition, found) -> {
+                if (found >= 0) {
+                    offsets.put(partition, found);
+                }
+            });
+        }
+        return offsets.entrySet().stream()
+                .collect(Collectors.toMap(entry -> entry.getKey().partition(), Map.Entry::getValue));
     }
 
     public TopicSummary summary(String topic) {

@@ -1,0 +1,108 @@
+package dev.jetlane.messaging.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * All that a new owner needs to go on where the last one stopped, besides the topic. Its size follows the window, not
+ * the backlog.
+ *
+ * @param batches how many batches have been delivered
+ * @param consumers longest-serving first
+ */
+public record Checkpoint(long batches, List<Member> consumers, List<Source> sources) {
+    public static final Checkpoint EMPTY = new Checkpoint(0, List.of(), List.of());
+
+    private static final int RUN_LENGTH = 5;
+
+    /** A consumer, with the last call that it was answered, in case the answer was lost with the owner. */
+    public record Member(String id, long turn, long batch) {}
+
+    /** The records of a key that are parked from an offset on. */
+    public record Tail(long key, long from, long count) {}
+
+    /**
+     * A cursor.
+     *
+     * @param runs the pending records, as five numbers for each run of neighbours that are alike: the gap before it, its
+     *     length, its failures, its consumer's index or -1, and how many batches ago it was delivered
+     */
+    public record Source(int source, long frontier, long limit, long[] runs, List<Tail> parked) {}
+
+    /** What is known of one pending record. */
+    record Attempt(int failures, @Nullable String holder, long batch) {}
+
+    /** Forgets the place in the topic, and keeps the consumers and the place in the dead letters. */
+    public Checkpoint rewound() {
+        return new Checkpoint(
+                batches,
+                consumers,
+                sources.stream()
+                        .filter(saved -> saved.source() == Ledger.REPLAYS)
+                        .toList());
+    }
+
+    static Checkpoint of(long batches, Collection<Session> sessions, Collection<Cursor> cursors) {
+        var indexes = new HashMap<Session, Integer>();
+        var consumers = new ArrayList<Member>();
+        for (Session session : sessions) {
+            indexes.put(session, consumers.size());
+            consumers.add(new Member(session.id, session.answeredTurn, session.answeredBatch));
+        }
+        var sources = new ArrayList<Source>();
+        for (Cursor cursor : cursors) {
+            var parked = new ArrayList<Tail>();
+            cursor.parked.forEach((key, tail) -> parked.add(new Tail(key, tail.from, tail.count)));
+            sources.add(
+                    new Source(cursor.source, cursor.frontier, cursor.limit, runs(cursor, indexes, batches), parked));
+        }
+        return new Checkpoint(batches, consumers, sources);
+    }
+
+    private static long[] runs(Cursor cursor, Map<Session, Integer> indexes, long batches) {
+        long[] runs = new long[16 * RUN_LENGTH];
+        int size = 0;
+        long end = 0;
+        for (Pending pending : cursor.pending.values()) {
+            Lease lease = pending.lease;
+            long gap = pending.item.at() - end;
+            long age = lease == null ? -1 : batches - lease.batch;
+            if (size > 0 && gap == 0 && runs[size - 3] == pending.failures && runs[size - 1] == age) {
+                runs[size - 4]++;
+            } else {
+                runs = size == runs.length ? Arrays.copyOf(runs, 2 * size) : runs;
+                runs[size++] = gap;
+                runs[size++] = 1;
+                runs[size++] = pending.failures;
+                runs[size++] = lease == null ? -1 : requireNonNull(indexes.get(lease.holder));
+                runs[size++] = age;
+            }
+            end = pending.item.at() + 1;
+        }
+        return Arrays.copyOf(runs, size);
+    }
+
+    Cursor cursor(Source saved) {
+        var cursor = new Cursor(saved.source(), saved.frontier(), saved.limit());
+        saved.parked().forEach(tail -> cursor.parked.put(tail.key(), new Cursor.Parked(tail.from(), tail.count())));
+        long[] runs = saved.runs();
+        long at = 0;
+        for (int i = 0; i < runs.length; i += RUN_LENGTH) {
+            String holder =
+                    runs[i + 3] < 0 ? null : consumers.get((int) runs[i + 3]).id();
+            var attempt = new Attempt((int) runs[i + 2], holder, batches - runs[i + 4]);
+            at += runs[i];
+            for (long end = at + runs[i + 1]; at < end; at++) {
+                cursor.restoring.put(at, attempt);
+            }
+        }
+        return cursor;
+    }
+}

@@ -1,0 +1,26 @@
+package dev.jetlane.messaging.ledger;
+
+import static java.util.Objects.requireNonNull;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A record as it stands in its topic.
+ *
+ * @param at where it was read: its offset, or for a replayed dead letter the offset in the dead-letter topic
+ */
+public record Item(
+        long at, int partition, long offset, long timestamp, byte @Nullable [] key, byte @Nullable [] value) {
+    int bytes() {
+        return (key == null ? 0 : key.length) + (value == null ? 0 : value.length);
+    }
+
+    /** 64-bit FNV-1a; checkpoints store it. Two keys that collide are merely kept in one order. */
+    long keyHash() {
+        long hash = 0xcbf29ce484222325L;
+        for (byte part : requireNonNull(key)) {
+            hash = (hash ^ (part & 0xff)) * 0x100000001b3L;
+        }
+        return hash;
+    }
+}

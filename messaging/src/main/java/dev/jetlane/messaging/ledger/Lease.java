@@ -1,0 +1,28 @@
+package dev.jetlane.messaging.ledger;
+
+import dev.jetlane.messaging.client.Message;
+
+/** One delivery of a record to a consumer. */
+final class Lease {
+    final String id;
+    final Pending pending;
+    final Session holder;
+    /** Counts the subscription's answers that carried messages, so that no two deliveries share an id. */
+    final long batch;
+
+    long deadline;
+
+    Lease(Pending pending, Session holder, long batch, long deadline) {
+        this.id = pending.cursor.source + "_" + pending.item.at() + "_" + batch;
+        this.pending = pending;
+        this.holder = holder;
+        this.batch = batch;
+        this.deadline = deadline;
+    }
+
+    Message toMessage() {
+        Item item = pending.item;
+        return new Message(
+                id, item.key(), item.value(), pending.failures + 1, item.partition(), item.offset(), item.timestamp());
+    }
+}

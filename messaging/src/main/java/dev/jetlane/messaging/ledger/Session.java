@@ -1,0 +1,27 @@
+package dev.jetlane.messaging.ledger;
+
+import java.util.LinkedHashSet;
+import java.util.NavigableSet;
+import java.util.Set;
+
+/** A consumer that has joined. */
+final class Session {
+    final String id;
+    /** Soonest deadline first. */
+    final Set<Lease> leases = new LinkedHashSet<>();
+    /** The lanes that this consumer holds and that have more to give. */
+    final NavigableSet<Lane> held = Lane.shelf();
+
+    long lastSeen;
+    /** The last receive that was answered, and the batch that it got, or 0 for none. */
+    long answeredTurn;
+
+    long answeredBatch;
+    /** The last batch that it got, so that whoever has waited longest is served first. */
+    long servedBatch;
+
+    Session(String id, long now) {
+        this.id = id;
+        this.lastSeen = now;
+    }
+}

@@ -1,0 +1,104 @@
+package dev.jetlane.messaging.subscription;
+
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.jet.pipeline.Pipeline;
+import com.hazelcast.jet.pipeline.Sinks;
+import com.hazelcast.jet.pipeline.SourceBuilder;
+import dev.jetlane.state.Broker;
+import dev.jetlane.state.JobFailure;
+import dev.jetlane.state.TopicInfo;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import org.apache.kafka.common.errors.GroupIdNotFoundException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The Jet job of one subscription. Submit it with no processing guarantee, and submit a fresh one after any failure. */
+public final class SubscriptionJob {
+    private SubscriptionJob() {}
+
+    /** One processor owns the subscription. It emits how many messages it delivered, for Jet's metrics. */
+    public static Pipeline pipeline(Subscription subscription) {
+        Pipeline pipeline = Pipeline.create();
+        pipeline.readFrom(SourceBuilder.stream(
+                                "deliver " + subscription.qualifiedName(),
+                                context -> new Tenure(context.hazelcastInstance(), subscription))
+                        .<Integer>fillBufferFn((tenure, out) -> out.add(tenure.work()))
+                        .destroyFn(Tenure::close)
+                        .build())
+                .withoutTimestamps()
+                .writeTo(Sinks.noop());
+        return pipeline;
+    }
+
+    /** Removes what a deleted subscription left in the broker and the cluster. Call it once its job has ended. */
+    public static void drop(HazelcastInstance hazelcast, Broker broker, Subscription subscription) {
+        Request.topic(hazelcast, subscription).destroy();
+        broker.topics().delete(List.of(subscription.stateTopic(broker.namespace())));
+        try {
+            broker.topics()
+                    .await(broker.admin()
+                            .deleteConsumerGroups(List.of(subscription.group(broker.namespace())))
+                            .all());
+        } catch (GroupIdNotFoundException neverMirrored) {
+            // Nothing to delete.
+        }
+    }
+
+    /** Keeps an owner at work for as long as the topic exists, and starts another when the topic changes. */
+    private static final class Tenure {
+        private static final Logger LOG = LoggerFactory.getLogger(SubscriptionJob.class);
+
+        private final HazelcastInstance member;
+        private final Subscription subscription;
+        private @Nullable Owner owner;
+        private boolean missing;
+
+        Tenure(HazelcastInstance member, Subscription subscription) {
+            this.member = member;
+            this.subscription = subscription;
+        }
+
+        int work() {
+            try {
+                return workOrWait();
+            } catch (RuntimeException e) {
+                throw new JobFailure(e);
+            }
+        }
+
+        private int workOrWait() {
+            if (owner != null && owner.isOutdated()) {
+                close();
+            }
+            if (owner == null) {
+                Optional<TopicInfo> topic = Broker.of(member).topics().describe(subscription.topic());
+                if (topic.isEmpty()) {
+                    awaitTopic();
+                    return 0;
+                }
+                missing = false;
+                owner = Owner.claim(member, subscription, topic.get());
+            }
+            return owner.work();
+        }
+
+        private void awaitTopic() {
+            if (!missing) {
+                LOG.warn("Subscription {} is waiting for its topic to exist again", subscription.qualifiedName());
+            }
+            missing = true;
+            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(500));
+        }
+
+        void close() {
+            if (owner != null) {
+                owner.close();
+                owner = null;
+            }
+        }
+    }
+}

@@ -1,0 +1,194 @@
+package dev.jetlane.messaging.subscription;
+
+import static java.util.Objects.requireNonNull;
+
+import com.hazelcast.core.HazelcastInstance;
+import dev.jetlane.api.spec.Names;
+import dev.jetlane.messaging.UserTopics;
+import dev.jetlane.messaging.client.MessagingException;
+import dev.jetlane.messaging.client.MessagingException.Reason;
+import dev.jetlane.messaging.client.Start;
+import dev.jetlane.messaging.client.SubscriptionClient;
+import dev.jetlane.messaging.client.SubscriptionSettings;
+import dev.jetlane.messaging.client.protocol.Answer;
+import dev.jetlane.messaging.client.protocol.Call;
+import dev.jetlane.messaging.client.protocol.Channel;
+import dev.jetlane.state.Broker;
+import dev.jetlane.state.DeadLetter;
+import dev.jetlane.state.Records;
+import dev.jetlane.state.TopicInfo;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Defines subscriptions and reaches them, from a member or a Hazelcast client. Failures are {@link MessagingException}s,
+ * and a bad name is an {@link IllegalArgumentException}. Thread-safe.
+ */
+public final class Subscriptions implements SubscriptionClient, AutoCloseable {
+    public static final int MAX_SUBSCRIPTIONS = 256;
+
+    private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
+    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    private static final Duration STATUS_PATIENCE = Duration.ofSeconds(1);
+
+    private final Broker broker;
+    private final UserTopics topics;
+    private final SubscriptionStore store;
+    private final Switchboard switchboard;
+
+    public Subscriptions(HazelcastInstance hazelcast, Broker broker, SubscriptionStore store) {
+        this.broker = broker;
+        this.topics = new UserTopics(broker);
+        this.store = store;
+        this.switchboard = new Switchboard(hazelcast);
+    }
+
+    /** The start is fixed before this returns, so a subscription from the latest record gets all that follows. */
+    @Override
+    public boolean create(String topic, String name, SubscriptionSettings settings) {
+        String qualifiedName = qualifiedName(topic, name);
+        Subscription fresh = Subscription.of(
+                topic,
+                name,
+                settings,
+                origin(topics.ensure(topic), Objects.requireNonNullElse(settings.from(), Start.LATEST)),
+                Owner.endOf(broker, new TopicPartition(broker.namespace().deadLetterTopic(qualifiedName), 0)));
+        Optional<Subscription> stored = store.update(qualifiedName, present -> {
+            if (present.isEmpty() && store.all().size() >= MAX_SUBSCRIPTIONS) {
+                throw new MessagingException(
+                        Reason.CONFLICT,
+                        "There may be %d subscriptions; delete one first".formatted(MAX_SUBSCRIPTIONS));
+            }
+            return Optional.of(present.map(existing -> existing.with(settings)).orElse(fresh));
+        });
+        return stored.orElseThrow().id().equals(fresh.id());
+    }
+
+    /** Moves the subscription back or forward. Leases end and attempts are forgotten; dead letters stay. */
+    public void rewind(String topic, String name, Start to) {
+        String qualifiedName = require(qualifiedName(topic, name)).qualifiedName();
+        Subscription.Origin origin = origin(topics.require(topic), to);
+        store.update(qualifiedName, present -> present.map(existing -> existing.rewoundTo(origin)));
+        // Once the new owner answers, the earlier one is fenced, and can deliver nothing to other gateways' callers.
+        report(qualifiedName, Request.Kind.REPORT);
+    }
+
+    /** Deletes the cursor and the consumer group. The topic and the dead-letter topic stay. */
+    public void delete(String topic, String name) {
+        store.update(require(qualifiedName(topic, name)).qualifiedName(), present -> Optional.empty());
+    }
+
+    @Override
+    public Channel channel(String topic, String name) {
+        String qualifiedName = qualifiedName(topic, name);
+        return call -> send(qualifiedName, Request.Kind.CALL, call, PATIENCE).thenApply(response -> {
+            Answer answer = requireNonNull(response.answer());
+            if (answer.refusal() != null) {
+                throw new MessagingException(Reason.CONFLICT, answer.refusal());
+            }
+            return answer;
+        });
+    }
+
+    /** All subscriptions, by topic and name. Waits about a second for jobs that do not answer. */
+    public List<SubscriptionStatus> status() {
+        List<CompletableFuture<SubscriptionStatus>> asked = new TreeMap<>(store.all())
+                .values().stream().map(each -> status(each, STATUS_PATIENCE)).toList();
+        return asked.stream().map(Channel::await).toList();
+    }
+
+    public SubscriptionStatus status(String topic, String name) {
+        return Channel.await(status(require(qualifiedName(topic, name)), PATIENCE));
+    }
+
+    private CompletableFuture<SubscriptionStatus> status(Subscription subscription, Duration patience) {
+        return switchboard
+                .send(() -> subscription, Request.Kind.REPORT, null, patience)
+                .handle((response, silence) ->
+                        SubscriptionStatus.of(subscription, silence == null ? response.report() : null));
+    }
+
+    public boolean exists(String qualifiedName) {
+        return find(qualifiedName).isPresent();
+    }
+
+    /** The oldest dead letters that have not been replayed. */
+    public List<DeadLetter> deadLetters(String qualifiedName, int limit) {
+        Response.Report report = report(qualifiedName, Request.Kind.REPORT);
+        var letters = new ArrayList<DeadLetter>();
+        if (report.deadLetters() > 0 && limit > 0) {
+            TopicPartition partition = require(qualifiedName).deadLetters(broker.namespace());
+            Records.read(broker, partition, report.replayedUpTo(), record -> {
+                DeadLetter.from(record).ifPresent(letters::add);
+                return letters.size() < limit;
+            });
+        }
+        return letters;
+    }
+
+    /** Delivers the dead letters again, to this subscription alone, and says how many they are. */
+    public long replay(String qualifiedName) {
+        return report(qualifiedName, Request.Kind.REPLAY).deadLetters();
+    }
+
+    private Response.Report report(String qualifiedName, Request.Kind kind) {
+        return requireNonNull(
+                Channel.await(send(qualifiedName, kind, null, PATIENCE)).report());
+    }
+
+    private CompletableFuture<Response> send(
+            String qualifiedName, Request.Kind kind, @Nullable Call call, Duration patience) {
+        if (!exists(qualifiedName)) {
+            return CompletableFuture.failedFuture(missing(qualifiedName));
+        }
+        Supplier<Subscription> definition =
+                () -> Optional.ofNullable(store.all().get(qualifiedName)).orElseThrow(() -> missing(qualifiedName));
+        return switchboard.send(definition, kind, call, patience);
+    }
+
+    private Subscription.Origin origin(TopicInfo topic, Start start) {
+        return new Subscription.Origin(UUID.randomUUID().toString(), topic.id(), topics.offsets(topic, start));
+    }
+
+    private Optional<Subscription> find(String qualifiedName) {
+        return Optional.ofNullable(store.all().get(qualifiedName))
+                .or(() -> Optional.ofNullable(store.refresh().get(qualifiedName)));
+    }
+
+    private Subscription require(String qualifiedName) {
+        return find(qualifiedName).orElseThrow(() -> missing(qualifiedName));
+    }
+
+    private static MessagingException missing(String qualifiedName) {
+        int dot = qualifiedName.lastIndexOf('.');
+        return new MessagingException(
+                Reason.NOT_FOUND,
+                "Topic '%s' has no subscription '%s'"
+                        .formatted(qualifiedName.substring(0, Math.max(0, dot)), qualifiedName.substring(dot + 1)));
+    }
+
+    private String qualifiedName(String topic, String name) {
+        if (!NAME.matcher(name).matches()) {
+            throw new IllegalArgumentException(
+                    "Subscription name '%s' is not allowed; use up to 64 letters, digits, '_' and '-'".formatted(name));
+        }
+        String qualifiedName = Subscription.qualifiedName(UserTopics.requireReadable(topic), name);
+        Names.requireTopic(broker.namespace().deadLetterTopic(qualifiedName));
+        return qualifiedName;
+    }
+
+    @Override
+    public void close() {
+        switchboard.close();
+    }
+}

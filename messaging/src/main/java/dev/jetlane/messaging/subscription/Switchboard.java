@@ -1,0 +1,122 @@
+package dev.jetlane.messaging.subscription;
+
+import com.hazelcast.core.HazelcastException;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.topic.ITopic;
+import dev.jetlane.messaging.client.MessagingException;
+import dev.jetlane.messaging.client.MessagingException.Reason;
+import dev.jetlane.messaging.client.protocol.Call;
+import dev.jetlane.messaging.client.protocol.Wire;
+import java.time.Duration;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Future;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The callers' end of the line to subscriptions' owners. A caller need not know where an owner runs, or whether one
+ * does yet: a request is repeated until it is answered or its time is up. Thread-safe.
+ */
+final class Switchboard implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Switchboard.class);
+    private static final int MAX_WAITING = 10_000;
+    private static final long REPEAT_MILLIS = 200;
+
+    private final HazelcastInstance hazelcast;
+    private final int line = ThreadLocalRandom.current().nextInt(Response.LINES);
+    private final ITopic<byte[]> responses;
+    private final UUID listener;
+    private final Map<Long, CompletableFuture<Response>> waiting = new ConcurrentHashMap<>();
+    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, work -> {
+        var thread = new Thread(work, "jetlane-subscription-calls");
+        thread.setDaemon(true);
+        return thread;
+    });
+
+    Switchboard(HazelcastInstance hazelcast) {
+        this.hazelcast = hazelcast;
+        this.responses = Response.topic(hazelcast, line);
+        this.listener = responses.addMessageListener(message -> deliver(message.getMessageObject()));
+        timer.setRemoveOnCancelPolicy(true);
+    }
+
+    /**
+     * Sends a request, without blocking.
+     *
+     * @param definition asked before each repeat, so that a subscription that was deleted meanwhile is an error at once
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback only cleans up.
+    CompletableFuture<Response> send(
+            Supplier<Subscription> definition, Request.Kind kind, @Nullable Call call, Duration patience) {
+        if (waiting.size() >= MAX_WAITING) {
+            return CompletableFuture.failedFuture(
+                    new MessagingException(Reason.UNAVAILABLE, "Too many calls are waiting for subscriptions"));
+        }
+        var address = new Request.Address(line, ThreadLocalRandom.current().nextLong());
+        long deadline = System.nanoTime() + patience.toNanos();
+        var response = new CompletableFuture<Response>();
+        Runnable attempt = () -> {
+            try {
+                Subscription subscription = definition.get();
+                if (System.nanoTime() > deadline) {
+                    throw silence(subscription);
+                }
+                publish(subscription, new Request(address, subscription.revision(), kind, call));
+            } catch (RuntimeException e) {
+                response.completeExceptionally(e);
+            }
+        };
+        Future<?> repeats = timer.scheduleWithFixedDelay(attempt, REPEAT_MILLIS, REPEAT_MILLIS, TimeUnit.MILLISECONDS);
+        waiting.put(address.id(), response);
+        response.whenComplete((answer, failure) -> {
+            waiting.remove(address.id());
+            repeats.cancel(false);
+        });
+        attempt.run();
+        return response;
+    }
+
+    private void publish(Subscription subscription, Request request) {
+        try {
+            Request.topic(hazelcast, subscription).publishAsync(Wire.write(request));
+        } catch (HazelcastException | IllegalStateException e) {
+            LOG.debug("A request to {} will be repeated", subscription.jobName(), e);
+        }
+    }
+
+    private void deliver(byte[] bytes) {
+        Response response = Wire.read(bytes, Response.class);
+        CompletableFuture<Response> caller = waiting.get(response.id());
+        if (caller != null) {
+            caller.complete(response);
+        }
+    }
+
+    private static MessagingException silence(Subscription subscription) {
+        return new MessagingException(
+                Reason.UNAVAILABLE,
+                "Subscription '%s' of topic '%s' does not answer: its job is starting, or the cluster, the broker or the topic is away"
+                        .formatted(subscription.name(), subscription.topic()));
+    }
+
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        waiting.values()
+                .forEach(caller -> caller.completeExceptionally(
+                        new MessagingException(Reason.UNAVAILABLE, "This process is stopping")));
+        try {
+            responses.removeMessageListener(listener);
+        } catch (HazelcastException | IllegalStateException e) {
+            LOG.debug("The listener went with the cluster", e);
+        }
+    }
+}
