@@ -29,6 +29,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.ToLongFunction;
 import org.apache.kafka.common.KafkaException;
+import org.jspecify.annotations.Nullable;
 
 /** Prepares, inspects and removes views and windows, from a member or a client. Thread-safe; most calls block. */
 public final class Views {
@@ -116,7 +117,8 @@ public final class Views {
                 new Board(hazelcast, id).published(), hazelcast.getCluster().getMembers());
     }
 
-    public ViewStatus status(ViewId id, String topic) {
+    /** With a null topic the broker is not asked, and the lag is unknown. */
+    public ViewStatus status(ViewId id, @Nullable String topic) {
         List<Checkpoint> shards = new Board(hazelcast, id).published();
         ToLongFunction<ToLongFunction<Checkpoint>> sum =
                 figure -> shards.stream().mapToLong(figure).sum();
@@ -124,7 +126,7 @@ public final class Views {
                 Trust.isWhole(shards, hazelcast.getCluster().getMembers()),
                 sum.applyAsLong(shard -> shard.rows),
                 sum.applyAsLong(shard -> shard.bytes),
-                lag(shards, topic),
+                topic == null ? -1 : lag(shards, topic),
                 sum.applyAsLong(shard -> shard.deadLetters - shard.replayed),
                 sum.applyAsLong(shard -> shard.missed),
                 sum.applyAsLong(shard -> shard.events));

@@ -1,0 +1,141 @@
+package dev.jetlane.cluster;
+
+import com.hazelcast.client.HazelcastClient;
+import com.hazelcast.config.ListenerConfig;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.LifecycleEvent.LifecycleState;
+import com.hazelcast.core.LifecycleListener;
+import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.deploy.Deployments;
+import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.cluster.sql.ViewQueries;
+import dev.jetlane.cluster.status.Monitor;
+import dev.jetlane.cluster.status.Readiness;
+import dev.jetlane.cluster.status.Status;
+import dev.jetlane.cluster.views.Upgrades;
+import dev.jetlane.cluster.views.ViewCatalog;
+import dev.jetlane.dispatcher.client.Dispatcher;
+import dev.jetlane.dispatcher.client.DispatcherOptions;
+import dev.jetlane.messaging.Publisher;
+import dev.jetlane.state.Broker;
+import java.util.ArrayDeque;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
+
+/** An installation as a gateway sees it. Thread-safe. It outlives restarts of the cluster and of the broker. */
+public final class Platform implements AutoCloseable {
+    private final HazelcastInstance hazelcast;
+    private final Broker broker;
+    private final Control control;
+    private final Dispatcher dispatcher;
+    private final Publisher publisher;
+    private final ViewCatalog views;
+    private final Routes routes;
+    private final Monitor monitor;
+    private final Deployments deployments;
+
+    private Platform(HazelcastInstance hazelcast, BooleanSupplier connected, Broker broker, Control control) {
+        this.hazelcast = hazelcast;
+        this.broker = broker;
+        this.control = control;
+        dispatcher = Dispatcher.start(hazelcast, DispatcherOptions.forGateway());
+        publisher = new Publisher(broker);
+        views = new ViewCatalog(hazelcast, broker, control);
+        routes = new Routes(hazelcast, control);
+        monitor = new Monitor(this, connected);
+        deployments = new Deployments(this);
+    }
+
+    /**
+     * Waits for the broker and for a member, for as long as it takes.
+     *
+     * @throws Refused where the secret is wrong, or the broker refuses the client
+     */
+    public static Platform connect(Installation installation) {
+        var undo = new ArrayDeque<Runnable>();
+        try {
+            Broker broker = Startup.broker(installation);
+            undo.push(broker::close);
+            Control control = Startup.openControl(broker);
+            undo.push(control::close);
+
+            var connected = new AtomicBoolean();
+            LifecycleListener listener = event -> {
+                if (event.getState() != LifecycleState.STARTED) {
+                    connected.set(event.getState() == LifecycleState.CLIENT_CONNECTED
+                            || event.getState() == LifecycleState.CLIENT_CHANGED_CLUSTER);
+                }
+            };
+            HazelcastInstance hazelcast = HazelcastClient.newHazelcastClient(
+                    ClusterSettings.client(installation).addListenerConfig(new ListenerConfig(listener)));
+            undo.push(hazelcast::shutdown);
+            Startup.await(
+                    "a member at " + String.join(" or ", installation.members()),
+                    () -> Optional.of(connected).filter(AtomicBoolean::get));
+            return new Platform(hazelcast, connected::get, broker, control);
+        } catch (RuntimeException e) {
+            undo.forEach(Runnable::run);
+            throw e;
+        }
+    }
+
+    public HazelcastInstance hazelcast() {
+        return hazelcast;
+    }
+
+    public Broker broker() {
+        return broker;
+    }
+
+    public Control control() {
+        return control;
+    }
+
+    public Dispatcher dispatcher() {
+        return dispatcher;
+    }
+
+    public Publisher publisher() {
+        return publisher;
+    }
+
+    public ViewCatalog views() {
+        return views;
+    }
+
+    public Routes routes() {
+        return routes;
+    }
+
+    public Deployments deployments() {
+        return deployments;
+    }
+
+    public Upgrades upgrades() {
+        return new Upgrades(hazelcast, broker, control, views);
+    }
+
+    public ViewQueries queries() {
+        return new ViewQueries(hazelcast, control, views);
+    }
+
+    public Readiness readiness() {
+        return monitor.readiness();
+    }
+
+    public Status status() {
+        return monitor.status();
+    }
+
+    /** Lets the requests in flight finish. */
+    @Override
+    public void close() {
+        dispatcher.close();
+        monitor.close();
+        publisher.close();
+        hazelcast.shutdown();
+        control.close();
+        broker.close();
+    }
+}

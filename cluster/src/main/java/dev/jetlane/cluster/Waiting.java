@@ -1,0 +1,69 @@
+package dev.jetlane.cluster;
+
+import java.time.Duration;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+
+/** Waits for conditions that nothing announces. An interrupt ends each wait with {@link Refused}. */
+public final class Waiting {
+    static final Duration STEP = Duration.ofMillis(25);
+
+    private Waiting() {}
+
+    /** Returns false after the timeout. */
+    public static boolean until(BooleanSupplier condition, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        while (!condition.getAsBoolean()) {
+            if (System.nanoTime() - deadline >= 0) {
+                return false;
+            }
+            pause(STEP);
+        }
+        return true;
+    }
+
+    public static void pause(Duration time) {
+        try {
+            Thread.sleep(time.toMillis());
+        } catch (InterruptedException e) {
+            throw interrupted();
+        }
+    }
+
+    /** The result, or the failure as it was thrown. Cancels the work after the timeout, and says what took too long. */
+    public static <T> T result(Future<T> work, Duration timeout, String what) {
+        try {
+            return work.get(timeout.toMillis(), TimeUnit.MILLISECONDS);
+        } catch (InterruptedException e) {
+            throw interrupted();
+        } catch (TimeoutException e) {
+            work.cancel(true);
+            throw Refused.timedOut("%s took more than %d s", what, timeout.toSeconds());
+        } catch (ExecutionException e) {
+            if (e.getCause() instanceof RuntimeException failure) {
+                throw failure;
+            }
+            throw e.getCause() instanceof TimeoutException
+                    ? Refused.timedOut("%s took too long", what)
+                    : Refused.unavailable("%s failed: %s", what, e.getCause());
+        }
+    }
+
+    /** Threads with this name that do not keep the process alive. */
+    public static ThreadFactory daemons(String name) {
+        return work -> {
+            var thread = new Thread(work, name);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    private static Refused interrupted() {
+        Thread.currentThread().interrupt();
+        return Refused.unavailable("This process is stopping");
+    }
+}

@@ -1,0 +1,169 @@
+package dev.jetlane.cluster.deploy;
+
+import dev.jetlane.cluster.Refused;
+import dev.jetlane.cluster.control.Change;
+import dev.jetlane.cluster.control.ControlState;
+import dev.jetlane.cluster.deploy.Inspection.Declared;
+import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.cluster.views.Active;
+import dev.jetlane.cluster.views.CarryOver;
+import dev.jetlane.dispatcher.VersionId;
+import dev.jetlane.state.Namespace;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Decides what may be deployed and undeployed, from the control state alone. */
+final class Admission {
+    static final int MAX_UNITS = 500;
+
+    private Admission() {}
+
+    /**
+     * The units that a deploy adds.
+     *
+     * @param identical whether a deployed unit came from the very same content and settings
+     * @throws Refused naming the cause
+     */
+    static List<Unit> additions(ControlState state, List<Declared> declared, Predicate<Unit> identical) {
+        if (declared.isEmpty()) {
+            throw Refused.invalid("The jar declares no view, window or service");
+        }
+        var added = new ArrayList<Unit>();
+        boolean known = false;
+        for (Declared one : declared) {
+            Unit old = state.get(Unit.ALL, one.unit().key()).orElse(null);
+            if (old == null) {
+                added.add(one.unit());
+            } else if (identical.test(old)) {
+                known = true;
+            } else if (old.generation() != one.sameAs()) {
+                throw Refused.conflict(
+                        "The %s is already deployed with other content or settings; give it a new version", old);
+            }
+        }
+        if (added.isEmpty() && !known) {
+            throw Refused.conflict(
+                    "The %s is already deployed from a jar with other content, and this jar declares nothing new;"
+                            + " give what you changed a new version",
+                    declared.get(0).unit());
+        }
+        List<Unit> after = Stream.concat(state.all(Unit.ALL).values().stream(), added.stream())
+                .toList();
+        if (after.size() > MAX_UNITS) {
+            throw Refused.conflict("At most %d versions can be deployed at once; undeploy some", MAX_UNITS);
+        }
+        added.forEach(unit -> check(state, unit, after));
+        return added;
+    }
+
+    static void add(ControlState state, Change change, List<Unit> units, boolean carryOver) {
+        var activated = new HashSet<String>();
+        for (Unit unit : units) {
+            change.put(Unit.ALL, unit.key(), unit.deployedBy(change));
+            if (unit.kind() == Unit.Kind.VIEW) {
+                Optional<Active> active = state.get(Active.ALL, unit.name());
+                if (active.isEmpty() && activated.add(unit.name())) {
+                    change.put(Active.ALL, unit.name(), new Active(unit.version(), null));
+                } else if (active.isPresent() && carryOver) {
+                    change.put(
+                            CarryOver.ALL,
+                            unit.name(),
+                            new CarryOver(active.get().version(), unit.version(), null));
+                }
+            }
+        }
+        Routes.stageDeployed(state, change, services(units));
+    }
+
+    /** Refuses to take away a unit that is in use. */
+    static void checkRemoval(ControlState state, Unit unit, boolean force) {
+        boolean last = Unit.versionsOf(state, unit.name()).size() == 1;
+        if (unit.kind() == Unit.Kind.SERVICE) {
+            Routes.checkRemoval(state, unit.versionId(), force);
+        } else if (state.get(CarryOver.ALL, unit.name())
+                .filter(carry -> carry.from().equals(unit.version()))
+                .isPresent()) {
+            throw Refused.conflict("The rows of %s are being carried over; try again when that is done", unit);
+        } else if (last) {
+            List<Unit> readers = state.all(Unit.ALL).values().stream()
+                    .filter(other -> other.reads().contains(unit.name()))
+                    .toList();
+            if (!readers.isEmpty()) {
+                throw Refused.conflict("The %s is read by %s; undeploy that first", unit, readers.get(0));
+            }
+        } else if (Active.is(state, unit)) {
+            throw Refused.conflict("The %s is the active version; switch to another one first", unit);
+        }
+    }
+
+    static void remove(ControlState state, Change change, List<Unit> units) {
+        for (Unit unit : units) {
+            change.remove(Unit.ALL, unit.key()).put(Retired.ALL, unit.key(), new Retired(unit, change.revision()));
+            state.get(CarryOver.ALL, unit.name())
+                    .filter(carry -> carry.to().equals(unit.version()))
+                    .ifPresent(carry -> change.remove(CarryOver.ALL, unit.name()));
+            state.get(Active.ALL, unit.name()).ifPresent(active -> {
+                if (active.version().equals(unit.version())) {
+                    change.remove(Active.ALL, unit.name());
+                } else if (unit.version().equals(active.previous())) {
+                    change.put(Active.ALL, unit.name(), new Active(active.version(), null));
+                }
+            });
+        }
+        Routes.stageUndeployed(state, change, services(units));
+    }
+
+    private static List<VersionId> services(List<Unit> units) {
+        return units.stream()
+                .filter(unit -> unit.kind() == Unit.Kind.SERVICE)
+                .map(Unit::versionId)
+                .toList();
+    }
+
+    private static void check(ControlState state, Unit unit, List<Unit> all) {
+        if (state.get(Retired.ALL, unit.key()).isPresent()) {
+            throw Refused.unavailable("The earlier %s is still being removed; try again shortly", unit);
+        }
+        if (state.get(CarryOver.ALL, unit.name()).isPresent()) {
+            throw Refused.unavailable("The rows of '%s' are being carried over; try again shortly", unit.name());
+        }
+        if (unit.input() != null) {
+            checkTopic(unit.topic());
+        }
+        for (String view : unit.reads()) {
+            if (all.stream()
+                    .noneMatch(other ->
+                            other.kind() == Unit.Kind.VIEW && other.name().equals(view))) {
+                throw Refused.conflict(
+                        "The %s reads the view '%s', which is not deployed; deploy it first", unit, view);
+            }
+        }
+        for (Unit other : all) {
+            if (other.name().equals(unit.name()) && !other.equals(unit)) {
+                checkNamesakes(unit, other);
+            }
+        }
+    }
+
+    private static void checkNamesakes(Unit unit, Unit other) {
+        if (other.kind() != unit.kind()) {
+            throw Refused.conflict("The %s has the name of the %s; choose another", unit, other);
+        }
+        if (unit.kind() == Unit.Kind.WINDOW && Objects.equals(unit.resultTopic(), other.resultTopic())) {
+            throw Refused.conflict(
+                    "The %s would publish every result to '%s' a second time, beside %s; write to another topic",
+                    unit, unit.resultTopic(), other.version());
+        }
+    }
+
+    static void checkTopic(String topic) {
+        if (Namespace.isInternal(topic)) {
+            throw Refused.invalid("The topic '%s' is internal, as are all that start with '_'; use another", topic);
+        }
+    }
+}

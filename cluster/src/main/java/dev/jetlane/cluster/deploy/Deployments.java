@@ -1,0 +1,215 @@
+package dev.jetlane.cluster.deploy;
+
+import dev.jetlane.api.spec.Names;
+import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.Refused;
+import dev.jetlane.cluster.Waiting;
+import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.control.ControlState;
+import dev.jetlane.cluster.control.Section;
+import dev.jetlane.cluster.deploy.Inspection.Declared;
+import dev.jetlane.cluster.jars.JarContents;
+import dev.jetlane.cluster.jars.JarStore;
+import dev.jetlane.cluster.jars.StoredJar;
+import dev.jetlane.cluster.member.MemberCall;
+import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.cluster.views.Active;
+import dev.jetlane.cluster.views.CarryOver;
+import dev.jetlane.state.BrokerUnavailable;
+import dev.jetlane.views.PlainView;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import org.apache.kafka.common.KafkaException;
+
+/** Deploys and undeploys. Thread-safe. A deploy that fails leaves nothing deployed. */
+public final class Deployments {
+    private static final Section<Long> ONCE = new Section<>("once", Long.class);
+    private static final Duration INSPECTION = Duration.ofSeconds(30);
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+
+    private final Platform platform;
+
+    public Deployments(Platform platform) {
+        this.platform = platform;
+    }
+
+    public Collection<Unit> list() {
+        return platform.control().state().all(Unit.ALL).values();
+    }
+
+    /**
+     * Returns when the jar's jobs answer.
+     *
+     * @throws Refused naming the cause
+     */
+    public DeployResult deploy(Path file, DeployOptions options) {
+        ControlState state = platform.control().refresh();
+        if (options.once() != null && state.get(ONCE, options.once()).isPresent()) {
+            return new DeployResult(null, List.of(), true);
+        }
+        var store = new JarStore(platform.broker());
+        StoredJar jar = store.store(file, JarContents.hash(file), options.settings());
+        try {
+            Inspection inspection = MemberCall.onMaster(
+                    platform.hazelcast(), "Loading the jar", INSPECTION, Inspection.of(jar, state.revision()));
+            Predicate<Unit> identical = old -> old.jar() != null
+                    && old.jar().hash().equals(jar.hash())
+                    && store.settings(old.jar()).equals(options.settings());
+            return new DeployResult(jar.hash(), admit(inspection, identical, options), false);
+        } finally {
+            discardIfUnused(store, jar);
+        }
+    }
+
+    /** Deploys a view that keeps the latest JSON event under each value of the key field. */
+    public DeployResult deployPlain(String name, String version, String topic, Unit.Plain fields, boolean carryOver) {
+        Names.requireVersion(Names.requireName("View", name), version);
+        Unit unit = Unit.of(
+                PlainView.of(name, version, Names.requireTopic(topic), fields.key(), fields.time()), null, fields);
+        var inspection = new Inspection(List.of(new Declared(unit, 0)), List.of());
+        var options = new DeployOptions(Map.of(), carryOver, null);
+        platform.control().refresh();
+        return new DeployResult(
+                null, admit(inspection, old -> Objects.equals(old.input(), unit.input()), options), false);
+    }
+
+    /**
+     * Returns when the job, maps and topics are gone. Requests in flight finish first.
+     *
+     * @param force lets a service's last version go although it has weight
+     */
+    public void undeploy(String name, String version, boolean force) {
+        ControlState after = platform.control().update((state, change) -> {
+            Unit unit = state.get(Unit.ALL, Unit.key(name, version)).orElseThrow(() -> unknown(state, name, version));
+            Admission.checkRemoval(state, unit, force);
+            Admission.remove(state, change, List.of(unit));
+        });
+        platform.routes().awaitFollowed(after);
+        if (!awaitRemoved(List.of(Unit.key(name, version)))) {
+            throw Refused.timedOut("%s %s is undeployed, and its job and data are still being removed", name, version);
+        }
+    }
+
+    private List<DeployResult.Outcome> admit(Inspection inspection, Predicate<Unit> identical, DeployOptions options) {
+        Control control = platform.control();
+        List<Unit> declared = inspection.units().stream().map(Declared::unit).toList();
+        awaitRemoved(declared.stream().map(Unit::key).toList());
+
+        ControlState before = control.state();
+        for (Unit unit : Admission.additions(before, inspection.units(), identical)) {
+            new History(platform.broker(), platform.views()).check(before, unit, options.carryOver());
+        }
+        inspection.topics().forEach(topic -> Admission.checkTopic(topic.name()));
+        inspection.topics().forEach(this::create);
+
+        var added = new ArrayList<Unit>();
+        ControlState after = control.update((state, change) -> {
+            List<Unit> additions = Admission.additions(state, inspection.units(), identical);
+            Admission.add(state, change, additions, options.carryOver());
+            if (options.once() != null) {
+                change.put(ONCE, options.once(), change.revision());
+            }
+            added.clear();
+            additions.forEach(unit -> added.add(unit.deployedBy(change)));
+        });
+        platform.routes().awaitFollowed(after);
+        List<Unit> deployed = declared.stream()
+                .map(unit -> after.get(Unit.ALL, unit.key()).orElseThrow())
+                .toList();
+        awaitAnswers(deployed, added, options);
+        MemberCall.awaitFollowed(platform.hazelcast(), after.revision());
+        return deployed.stream()
+                .map(unit -> outcome(after, unit, added.contains(unit)))
+                .toList();
+    }
+
+    private void create(Inspection.WantedTopic topic) {
+        Map<String, String> settings = topic.compact() ? Map.of("cleanup.policy", "compact") : Map.of();
+        platform.broker().topics().create(topic.name(), topic.partitions(), settings);
+    }
+
+    private void awaitAnswers(List<Unit> units, List<Unit> added, DeployOptions options) {
+        Supplier<Optional<String>> refusal = () -> added.stream()
+                .flatMap(unit -> CarryOver.failureOf(platform.control().state(), unit).stream())
+                .findFirst();
+        boolean inTime =
+                Waiting.until(() -> refusal.get().isPresent() || units.stream().allMatch(this::answers), PATIENCE);
+        refusal.get().ifPresent(cause -> {
+            withdraw(added, options);
+            throw Refused.conflict("The rows cannot be carried over, so nothing was deployed: %s", cause);
+        });
+        for (Unit unit : inTime ? List.<Unit>of() : units) {
+            // Carrying many rows over may take longer; its progress shows in the status.
+            if (!answers(unit) && !(options.carryOver() && unit.kind() == Unit.Kind.VIEW)) {
+                String cause =
+                        platform.status().problemOf(unit).map(": "::concat).orElse("");
+                withdraw(added, options);
+                throw Refused.timedOut(
+                        "The %s did not answer within %d s, so nothing was deployed%s",
+                        unit, PATIENCE.toSeconds(), cause);
+            }
+        }
+    }
+
+    private boolean answers(Unit unit) {
+        return unit.kind() == Unit.Kind.SERVICE
+                ? platform.dispatcher().awaitAnswering(unit.versionId(), Duration.ofSeconds(1))
+                : platform.views().isRestored(unit);
+    }
+
+    private void withdraw(List<Unit> added, DeployOptions options) {
+        platform.control().update((state, change) -> {
+            Admission.remove(
+                    state,
+                    change,
+                    added.stream().filter(state.all(Unit.ALL)::containsValue).toList());
+            if (options.once() != null) {
+                change.remove(ONCE, options.once());
+            }
+        });
+        awaitRemoved(added.stream().map(Unit::key).toList());
+    }
+
+    private boolean awaitRemoved(List<String> keys) {
+        return platform.control()
+                .await(state -> keys.stream().noneMatch(state.all(Retired.ALL)::containsKey), PATIENCE)
+                .isPresent();
+    }
+
+    private void discardIfUnused(JarStore store, StoredJar jar) {
+        try {
+            if (!Unit.jars(platform.control().refresh().all(Unit.ALL).values()).contains(jar)) {
+                store.delete(List.of(jar.topic()));
+            }
+        } catch (BrokerUnavailable | KafkaException e) {
+            // The supervisor sweeps up jars that nothing uses.
+        }
+    }
+
+    private static DeployResult.Outcome outcome(ControlState state, Unit unit, boolean added) {
+        String note = null;
+        if (added && unit.kind() == Unit.Kind.VIEW && !Active.is(state, unit)) {
+            note = "It builds beside the active version. When it has caught up: jetlane views switch " + unit.key();
+        } else if (added && unit.kind() == Unit.Kind.SERVICE && Routes.weightOf(state, unit.versionId()) == 0) {
+            note = "It has weight 0. To move traffic to it: jetlane rollout " + unit.key();
+        }
+        return new DeployResult.Outcome(
+                unit.kind().label(), unit.name(), unit.version(), added ? "deployed" : "unchanged", note);
+    }
+
+    private static Refused unknown(ControlState state, String name, String version) {
+        List<String> versions =
+                Unit.versionsOf(state, name).stream().map(Unit::version).toList();
+        return versions.isEmpty()
+                ? Refused.notFound("No view, window or service is named '%s'", name)
+                : Refused.notFound("'%s' has no version '%s'; it has %s", name, version, String.join(", ", versions));
+    }
+}

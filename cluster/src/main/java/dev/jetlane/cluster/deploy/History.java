@@ -1,0 +1,72 @@
+package dev.jetlane.cluster.deploy;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jetlane.cluster.Refused;
+import dev.jetlane.cluster.control.ControlState;
+import dev.jetlane.cluster.views.Active;
+import dev.jetlane.cluster.views.ViewCatalog;
+import dev.jetlane.state.Broker;
+import dev.jetlane.state.TopicInfo;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+
+/** Refuses a new version of a view that would silently miss what the active version knows. */
+record History(Broker broker, ViewCatalog views) {
+    void check(ControlState state, Unit candidate, boolean carryOver) {
+        Unit active = Active.unit(state, candidate.name()).orElse(null);
+        if (active == null) {
+            return;
+        }
+        boolean sameTopic = active.topic().equals(candidate.topic());
+        if (carryOver && !sameTopic) {
+            throw Refused.conflict(
+                    "Rows cannot be carried over to the %s, which reads '%s' and not '%s'",
+                    candidate, candidate.topic(), active.topic());
+        }
+        if (!carryOver && sameTopic) {
+            loss(active, candidate).ifPresent(loss -> {
+                throw Refused.conflict(
+                        "The %s cannot be rebuilt, because the topic '%s' no longer holds its history: %s."
+                                + " Deploy with --carry-over to start from the rows of %s",
+                        candidate, candidate.topic(), loss, active.version());
+            });
+        }
+    }
+
+    private Optional<String> loss(Unit active, Unit candidate) {
+        long seen = views.engine().status(active.viewId(), active.topic()).events();
+        if (seen == 0) {
+            return Optional.empty();
+        }
+        TopicInfo topic = broker.topics().describe(active.topic()).orElse(null);
+        if (topic == null || seen > sum(broker.topics().ends(topic.topicPartitions()))) {
+            return Optional.of("it was deleted");
+        }
+        long removed = sum(broker.topics().starts(topic.topicPartitions()));
+        if (removed > 0) {
+            return Optional.of("its first %d records have been removed".formatted(removed));
+        }
+        return !requireNonNull(candidate.input()).latestOnly() && isCompacted(topic.name())
+                ? Optional.of("it is compacted, so it keeps only the latest record of each key")
+                : Optional.empty();
+    }
+
+    private boolean isCompacted(String topic) {
+        var resource = new ConfigResource(ConfigResource.Type.TOPIC, topic);
+        return broker
+                .topics()
+                .await(broker.admin().describeConfigs(List.of(resource)).all())
+                .values()
+                .stream()
+                .map(config -> config.get("cleanup.policy"))
+                .anyMatch(policy -> policy != null && policy.value().contains("compact"));
+    }
+
+    private static long sum(Map<TopicPartition, Long> offsets) {
+        return offsets.values().stream().mapToLong(Long::longValue).sum();
+    }
+}

@@ -1,0 +1,132 @@
+package dev.jetlane.cluster.jars;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.net.MalformedURLException;
+import java.net.URL;
+import java.net.URLConnection;
+import java.net.URLStreamHandler;
+import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import java.util.Optional;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
+import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads one jar's classes in preference to the member's, so that an application may bring other versions of our
+ * libraries. The file is unlinked as it is opened, so not even a killed member leaves it behind; that is why this is
+ * not a {@code URLClassLoader}, which opens its files again by name.
+ */
+final class JarLoader extends ClassLoader implements AutoCloseable {
+    /** What passes between the platform and an application must be one class on both sides. */
+    private static final List<String> SHARED = List.of("dev.jetlane.api.", "com.fasterxml.jackson.annotation.");
+
+    static {
+        registerAsParallelCapable();
+    }
+
+    private final JarFile jar;
+
+    JarLoader(String name, Path file) throws IOException {
+        super(name, JarLoader.class.getClassLoader());
+        jar = new JarFile(file.toFile(), false, ZipFile.OPEN_READ | ZipFile.OPEN_DELETE, Runtime.version());
+    }
+
+    /** The internal names of the jar's own classes. */
+    Stream<String> classNames() {
+        return jar.versionedStream()
+                .map(JarEntry::getName)
+                .filter(name -> name.endsWith(".class") && !name.startsWith("META-INF/"))
+                .map(name -> name.substring(0, name.length() - ".class".length()));
+    }
+
+    /** Empty for a class that does not come from this jar. */
+    Optional<byte[]> bytecode(String internalName) {
+        JarEntry entry = jar.getJarEntry(internalName + ".class");
+        if (entry == null || SHARED.stream().anyMatch(internalName.replace('/', '.')::startsWith)) {
+            return Optional.empty();
+        }
+        try (InputStream in = jar.getInputStream(entry)) {
+            return Optional.of(in.readAllBytes());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+        synchronized (getClassLoadingLock(name)) {
+            Class<?> loaded = findLoadedClass(name);
+            if (loaded != null) {
+                return loaded;
+            }
+            try {
+                return getPlatformClassLoader().loadClass(name);
+            } catch (ClassNotFoundException notOfTheJdk) {
+                byte[] code = bytecode(name.replace('.', '/')).orElse(null);
+                return code == null ? getParent().loadClass(name) : defineClass(name, code, 0, code.length);
+            }
+        }
+    }
+
+    @Override
+    public @Nullable URL getResource(String name) {
+        URL own = findResource(name);
+        return own != null ? own : getParent().getResource(name);
+    }
+
+    /** The jar's own hides the member's, so that a library does not find the service files of our copy of it. */
+    @Override
+    public Enumeration<URL> getResources(String name) throws IOException {
+        URL own = findResource(name);
+        return own != null ? Collections.enumeration(List.of(own)) : getParent().getResources(name);
+    }
+
+    @Override
+    protected @Nullable URL findResource(String name) {
+        JarEntry entry = jar.getJarEntry(name);
+        try {
+            return entry == null ? null : new URL("jetlane", "", -1, "/" + name, new EntryHandler(entry));
+        } catch (MalformedURLException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    @Override
+    public void close() {
+        try {
+            jar.close();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private final class EntryHandler extends URLStreamHandler {
+        private final JarEntry entry;
+
+        EntryHandler(JarEntry entry) {
+            this.entry = entry;
+        }
+
+        @Override
+        protected URLConnection openConnection(URL address) {
+            return new URLConnection(address) {
+                @Override
+                public void connect() {
+                    connected = true;
+                }
+
+                @Override
+                public InputStream getInputStream() throws IOException {
+                    return jar.getInputStream(entry);
+                }
+            };
+        }
+    }
+}

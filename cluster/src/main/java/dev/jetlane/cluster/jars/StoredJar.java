@@ -1,0 +1,12 @@
+package dev.jetlane.cluster.jars;
+
+import java.io.Serializable;
+
+/**
+ * A jar with the settings of one deploy.
+ *
+ * @param hash SHA-256 of the jar's entries, so building the same content again gives the same hash
+ * @param topic holds its chunks, and belongs to this deploy alone
+ * @param settings encrypted
+ */
+public record StoredJar(String hash, String topic, int chunks, String settings) implements Serializable {}

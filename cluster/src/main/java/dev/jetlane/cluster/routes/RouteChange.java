@@ -1,0 +1,39 @@
+package dev.jetlane.cluster.routes;
+
+import dev.jetlane.cluster.control.Section;
+import java.time.Instant;
+import java.util.Locale;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.SortedSet;
+import java.util.TreeSet;
+
+/**
+ * One change of routes. Only the services that it changed are listed, and one with no route is left out.
+ *
+ * @param undoable false for what a deploy, an undeploy or an undo did, and once it has been undone
+ */
+public record RouteChange(
+        long revision,
+        Instant time,
+        String cause,
+        Map<String, SortedMap<String, Double>> before,
+        Map<String, SortedMap<String, Double>> after,
+        boolean undoable) {
+    static final Section<RouteChange> ALL = new Section<>("route-history", RouteChange.class);
+
+    /** Sorts by revision. */
+    String key() {
+        return String.format(Locale.ROOT, "%019d", revision);
+    }
+
+    public SortedSet<String> services() {
+        var services = new TreeSet<>(before.keySet());
+        services.addAll(after.keySet());
+        return services;
+    }
+
+    RouteChange undone() {
+        return new RouteChange(revision, time, cause, before, after, false);
+    }
+}

@@ -1,0 +1,245 @@
+package dev.jetlane.cluster.routes;
+
+import com.hazelcast.core.HazelcastException;
+import com.hazelcast.core.HazelcastInstance;
+import dev.jetlane.cluster.Refused;
+import dev.jetlane.cluster.control.Change;
+import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.control.ControlState;
+import dev.jetlane.cluster.control.Section;
+import dev.jetlane.cluster.deploy.Unit;
+import dev.jetlane.dispatcher.VersionId;
+import dev.jetlane.dispatcher.directory.Deployed;
+import dev.jetlane.dispatcher.directory.Directory;
+import dev.jetlane.dispatcher.directory.Gateways;
+import dev.jetlane.routing.RouteTable;
+import dev.jetlane.routing.Weights;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Changes routes. Each change is recorded in the history, and returns when every connected gateway follows it. The
+ * static methods make a change of routes part of a larger change of the control state.
+ */
+public final class Routes {
+    /** By service, a sentence that says why its route must not be changed by hand at present. */
+    public static final Section<String> HOLDS = new Section<>("route-holds", String.class);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Routes.class);
+    private static final Section<Weights> WEIGHTS = new Section<>("routes", Weights.class);
+    private static final Section<Boolean> PLAIN = new Section<>("plain-versions", Boolean.class);
+    private static final int MAX_HISTORY = 200;
+    private static final int MAX_SERVICES = 1000;
+    private static final Duration FOLLOW = Duration.ofSeconds(15);
+
+    private final HazelcastInstance hazelcast;
+    private final Control control;
+
+    public Routes(HazelcastInstance hazelcast, Control control) {
+        this.hazelcast = hazelcast;
+        this.control = control;
+    }
+
+    public static RouteTable table(ControlState state) {
+        return new RouteTable(state.all(WEIGHTS));
+    }
+
+    public static double weightOf(ControlState state, VersionId id) {
+        return state.get(WEIGHTS, id.service())
+                .map(weights -> weights.weight(id.version()))
+                .orElse(0.0);
+    }
+
+    /** Every version that is deployed or declared plain, and is listed in a route or could be. */
+    public static Stream<VersionId> versions(ControlState state) {
+        return state.all(WEIGHTS).entrySet().stream()
+                .flatMap(route -> Stream.concat(
+                                route.getValue().shares().keySet().stream(),
+                                Unit.versionsOf(state, route.getKey()).stream().map(Unit::version))
+                        .distinct()
+                        .filter(version -> isRunning(state, Unit.key(route.getKey(), version)))
+                        .map(version -> new VersionId(route.getKey(), version)));
+    }
+
+    /** Newest first. */
+    public static List<RouteChange> history(ControlState state) {
+        var history = new ArrayList<>(state.all(RouteChange.ALL).values());
+        Collections.reverse(history);
+        return history;
+    }
+
+    /** What gateways need to know of this state. */
+    public static Directory directory(ControlState state) {
+        var versions = new ArrayList<Deployed>();
+        for (Unit unit : state.all(Unit.ALL).values()) {
+            Unit.Serving serving = unit.serving();
+            if (serving != null) {
+                versions.add(new Deployed(
+                        unit.versionId(), serving.tokenRequired(), serving.idempotentPost(), serving.reads()));
+            }
+        }
+        return new Directory(state.revision(), table(state), versions);
+    }
+
+    /**
+     * Replaces the routes of the services that it names, all or none.
+     *
+     * @param plain declares that the versions which are not deployed are plain Jet jobs
+     */
+    public RouteTable load(RouteTable routes, boolean plain) {
+        return follow(control.update((state, change) -> {
+            routes.services().keySet().forEach(service -> checkNotHeld(state, service));
+            if (!plain) {
+                stage(state, change, routes, "load");
+                return;
+            }
+            record(state, change, table(state).load(routes, (service, version) -> true), "load", true);
+            routes.services()
+                    .forEach((service, weights) -> weights.shares().keySet().stream()
+                            .map(version -> Unit.key(service, version))
+                            .filter(key -> !isRunning(state, key))
+                            .forEach(key -> change.put(PLAIN, key, true)));
+        }));
+    }
+
+    /** Takes back the latest change that has not been taken back, so each call goes one step further. */
+    public RouteTable undo() {
+        return follow(control.update((state, change) -> {
+            RouteChange last = history(state).stream()
+                    .filter(RouteChange::undoable)
+                    .findFirst()
+                    .orElseThrow(() -> Refused.conflict("There is no change of routes to undo"));
+            change.put(RouteChange.ALL, last.key(), last.undone());
+            record(state, change, before(state, last), "undo of revision " + last.revision(), false);
+        }));
+    }
+
+    /** The change is stored whatever happens here; a gateway that does not confirm it follows once it is back. */
+    public void awaitFollowed(ControlState state) {
+        try {
+            directory(state).publish(hazelcast);
+            if (!new Gateways(hazelcast).awaitFollowed(state.revision(), FOLLOW)) {
+                LOG.warn("Not every gateway has confirmed revision {}", state.revision());
+            }
+        } catch (HazelcastException | IllegalStateException e) {
+            LOG.warn("Revision {} is stored, and takes effect when the cluster is back", state.revision());
+        }
+    }
+
+    /** Checks the routes of the services named, and adds them to the change. Call it once for each change. */
+    public static void stage(ControlState state, Change change, RouteTable routes, String cause) {
+        RouteTable next = table(state).load(routes, (service, version) -> isRunning(state, Unit.key(service, version)));
+        record(state, change, next, cause, true);
+    }
+
+    public static void stageDeployed(ControlState state, Change change, List<VersionId> versions) {
+        RouteTable next = table(state);
+        for (VersionId id : versions) {
+            next = next.deployed(id.service(), id.version());
+            change.remove(PLAIN, Unit.key(id.service(), id.version()));
+        }
+        record(state, change, next, "deploy", false);
+    }
+
+    public static void checkRemoval(ControlState state, VersionId id, boolean force) {
+        checkNotHeld(state, id.service());
+        if (weightOf(state, id) == 0) {
+            return;
+        }
+        boolean alone = Unit.versionsOf(state, id.service()).size() == 1
+                && state.get(WEIGHTS, id.service()).orElseThrow().weighted().size() == 1;
+        if (!(alone && force)) {
+            throw Refused.conflict(
+                    "%s %s has weight, so it cannot be undeployed; %s",
+                    id.service(),
+                    id.version(),
+                    alone ? "it is the last version, and --force removes the service" : "move its traffic first");
+        }
+    }
+
+    public static void stageUndeployed(ControlState state, Change change, List<VersionId> versions) {
+        RouteTable next = table(state);
+        for (VersionId id : versions) {
+            Weights weights = next.weights(id.service()).orElse(null);
+            if (weights != null) {
+                next = weights.weighted().equals(List.of(id.version()))
+                        ? next.without(id.service())
+                        : next.with(id.service(), weights.without(id.version()));
+            }
+        }
+        record(state, change, next, "undeploy", false);
+    }
+
+    private RouteTable follow(ControlState state) {
+        awaitFollowed(state);
+        return table(state);
+    }
+
+    /** Versions that came after the change stay listed, and those that have gone since do not come back. */
+    private static RouteTable before(ControlState state, RouteChange undone) {
+        RouteTable table = table(state);
+        for (String service : undone.services()) {
+            checkNotHeld(state, service);
+            var shares = new TreeMap<>(undone.before().getOrDefault(service, Collections.emptySortedMap()));
+            for (var share : Map.copyOf(shares).entrySet()) {
+                if (!isRunning(state, Unit.key(service, share.getKey()))) {
+                    if (share.getValue() > 0) {
+                        throw Refused.conflict(
+                                "Revision %d cannot be undone, since %s %s is no longer deployed",
+                                undone.revision(), service, share.getKey());
+                    }
+                    shares.remove(share.getKey());
+                }
+            }
+            Unit.versionsOf(state, service).forEach(unit -> shares.putIfAbsent(unit.version(), 0.0));
+            table = shares.isEmpty() ? table.without(service) : table.with(service, new Weights(shares));
+        }
+        return table;
+    }
+
+    private static void record(ControlState state, Change change, RouteTable next, String cause, boolean undoable) {
+        if (next.services().size() > MAX_SERVICES) {
+            throw Refused.tooLarge("At most %d services can have a route", MAX_SERVICES);
+        }
+        var before = new TreeMap<String, SortedMap<String, Double>>();
+        var after = new TreeMap<String, SortedMap<String, Double>>();
+        state.all(WEIGHTS).forEach((service, weights) -> {
+            if (!weights.equals(next.services().get(service))) {
+                before.put(service, weights.shares());
+                change.remove(WEIGHTS, service);
+            }
+        });
+        next.services().forEach((service, weights) -> {
+            if (!weights.equals(state.all(WEIGHTS).get(service))) {
+                after.put(service, weights.shares());
+                change.put(WEIGHTS, service, weights);
+            }
+        });
+        if (!before.isEmpty() || !after.isEmpty()) {
+            var entry = new RouteChange(change.revision(), change.time(), cause, before, after, undoable);
+            change.put(RouteChange.ALL, entry.key(), entry);
+            history(state).stream().skip(MAX_HISTORY - 1).forEach(old -> change.remove(RouteChange.ALL, old.key()));
+        }
+    }
+
+    private static boolean isRunning(ControlState state, String key) {
+        return state.get(Unit.ALL, key)
+                        .filter(unit -> unit.kind() == Unit.Kind.SERVICE)
+                        .isPresent()
+                || state.get(PLAIN, key).isPresent();
+    }
+
+    private static void checkNotHeld(ControlState state, String service) {
+        state.get(HOLDS, service).ifPresent(reason -> {
+            throw Refused.conflict("%s", reason);
+        });
+    }
+}

@@ -1,0 +1,211 @@
+package dev.jetlane.cluster.status;
+
+import com.hazelcast.cluster.Member;
+import com.hazelcast.core.HazelcastInstance;
+import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.Waiting;
+import dev.jetlane.cluster.control.ControlState;
+import dev.jetlane.cluster.deploy.Unit;
+import dev.jetlane.cluster.member.MemberCall;
+import dev.jetlane.cluster.member.MemberContext;
+import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.cluster.supervisor.JobReport;
+import dev.jetlane.cluster.supervisor.Supervisor;
+import dev.jetlane.cluster.views.Active;
+import dev.jetlane.cluster.views.CarryOver;
+import dev.jetlane.dispatcher.VersionId;
+import dev.jetlane.dispatcher.directory.GatewayReport;
+import dev.jetlane.dispatcher.directory.Gateways;
+import dev.jetlane.dispatcher.directory.VersionStats;
+import dev.jetlane.views.ViewStatus;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gathers readiness and status. A part that does not answer in time is shown as unknown and holds nothing up. */
+public final class Monitor implements AutoCloseable {
+    /** The member attribute that holds its process id. */
+    public static final String PID = "pid";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(7);
+    private static final ViewStatus UNKNOWN = new ViewStatus(false, 0, 0, -1, 0, 0, 0);
+
+    private final Platform platform;
+    private final BooleanSupplier connected;
+    private final BrokerWatch brokerWatch;
+    private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
+            16, 16, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Waiting.daemons("jetlane-status"));
+
+    public Monitor(Platform platform, BooleanSupplier connected) {
+        this.platform = platform;
+        this.connected = connected;
+        this.brokerWatch = new BrokerWatch(platform.control());
+        workers.allowCoreThreadTimeOut(true);
+    }
+
+    public Readiness readiness() {
+        var waitingFor = new ArrayList<String>();
+        if (!brokerWatch.isReachable()) {
+            waitingFor.add("The broker does not answer");
+        }
+        if (!connected.getAsBoolean()) {
+            waitingFor.add("No member of the cluster answers");
+        } else {
+            Active.units(platform.control().state()).stream()
+                    .filter(view -> !platform.views().isRestored(view))
+                    .forEach(view -> waitingFor.add("The %s is restoring".formatted(view)));
+            waitingFor.addAll(platform.dispatcher().notReady());
+        }
+        return new Readiness(waitingFor);
+    }
+
+    public Status status() {
+        ControlState state = platform.control().state();
+        HazelcastInstance hazelcast = platform.hazelcast();
+        boolean reachable = brokerWatch.isReachable();
+        List<Unit> folds = state.all(Unit.ALL).values().stream()
+                .filter(unit -> unit.input() != null)
+                .toList();
+
+        var readiness = ask(this::readiness, new Readiness(List.of("The cluster does not answer")));
+        var jobs = ask(() -> MemberCall.onMaster(hazelcast, "Listing jobs", PATIENCE, Monitor::jobs), JobReport.NONE);
+        var reports = ask(new Gateways(hazelcast)::reports, List.<GatewayReport>of());
+        var figures = new LinkedHashMap<Unit, CompletableFuture<ViewStatus>>();
+        folds.forEach(fold -> figures.put(
+                fold,
+                ask(() -> platform.views().engine().status(fold.viewId(), reachable ? fold.topic() : null), UNKNOWN)));
+        var missing = ask(() -> reachable ? missingTopics(folds) : Set.<String>of(), Set.<String>of());
+
+        var views = new TreeMap<String, Status.ViewState>();
+        figures.forEach((unit, figure) -> {
+            String problem = CarryOver.failureOf(state, unit)
+                    .orElse(jobs.join().problems().get(unit.jobName()));
+            Status.Fold fold = fold(unit, figure.join(), missing.join().contains(unit.topic()), problem);
+            Status.ViewState known = views.getOrDefault(unit.name(), new Status.ViewState(fold, new TreeMap<>()));
+            known.versions().put(unit.version(), fold);
+            views.put(unit.name(), Active.is(state, unit) ? new Status.ViewState(fold, known.versions()) : known);
+        });
+        return new Status(
+                platform.broker().namespace().name(),
+                state.revision(),
+                readiness.join().ready(),
+                readiness.join().waitingFor(),
+                new Status.BrokerState(platform.broker().address(), reachable),
+                connected.getAsBoolean() ? members(hazelcast) : List.of(),
+                reports.join().size(),
+                views,
+                services(state, reports.join(), jobs.join()),
+                List.of(),
+                jobs.join().jobs());
+    }
+
+    @Override
+    public void close() {
+        brokerWatch.close();
+        workers.shutdownNow();
+    }
+
+    private <T> CompletableFuture<T> ask(Supplier<T> question, T unknown) {
+        var answer = new CompletableFuture<T>().completeOnTimeout(unknown, PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+        workers.execute(() -> {
+            try {
+                if (!answer.isDone()) {
+                    answer.complete(question.get());
+                }
+            } catch (RuntimeException e) {
+                LOG.debug("Part of the status is unknown", e);
+                answer.complete(unknown);
+            }
+        });
+        return answer;
+    }
+
+    private static JobReport jobs(HazelcastInstance member, MemberContext context) {
+        return context.supervisor().map(Supervisor::report).orElse(JobReport.NONE);
+    }
+
+    private Set<String> missingTopics(List<Unit> folds) {
+        Set<String> topics = folds.stream().map(Unit::topic).collect(Collectors.toCollection(HashSet::new));
+        topics.removeAll(platform.broker().topics().describe(topics).keySet());
+        return topics;
+    }
+
+    private static List<Status.MemberState> members(HazelcastInstance hazelcast) {
+        return hazelcast.getCluster().getMembers().stream().map(Monitor::member).toList();
+    }
+
+    private static Status.MemberState member(Member member) {
+        return new Status.MemberState(
+                member.getAddress().getHost() + ":" + member.getAddress().getPort(),
+                Long.parseLong(member.getAttributes().getOrDefault(PID, "0")),
+                member.getUuid());
+    }
+
+    private static Status.Fold fold(Unit unit, ViewStatus figures, boolean topicMissing, @Nullable String problem) {
+        String state =
+                problem != null ? "failing" : !figures.restored() ? "restoring" : topicMissing ? "waiting" : "running";
+        long total = figures.events() + figures.lag();
+        double progress =
+                figures.lag() < 0 || !figures.restored() ? 0 : total == 0 ? 1 : figures.events() / (double) total;
+        return new Status.Fold(
+                unit.kind().label(),
+                unit.version(),
+                unit.topic(),
+                unit.resultTopic(),
+                state,
+                figures.rows(),
+                figures.bytes(),
+                figures.lag(),
+                figures.deadLetters(),
+                figures.missed(),
+                figures.events(),
+                progress,
+                problem);
+    }
+
+    private static Map<String, Status.ServiceState> services(
+            ControlState state, List<GatewayReport> reports, JobReport jobs) {
+        Map<VersionId, List<VersionStats>> stats = reports.stream()
+                .flatMap(report -> report.versions().stream())
+                .collect(Collectors.groupingBy(VersionStats::id));
+        var services = new TreeMap<String, Status.ServiceState>();
+        Routes.versions(state).forEach(id -> {
+            Optional<Unit> unit = state.get(Unit.ALL, Unit.key(id.service(), id.version()));
+            List<VersionStats> seen = stats.getOrDefault(id, List.of());
+            services.computeIfAbsent(id.service(), any -> new Status.ServiceState(new TreeMap<>()))
+                    .versions()
+                    .put(
+                            id.version(),
+                            new Status.Version(
+                                    Routes.weightOf(state, id),
+                                    unit.isEmpty(),
+                                    !seen.isEmpty() && seen.stream().allMatch(VersionStats::ready),
+                                    unit.map(Unit::reads).orElse(List.of()),
+                                    seen.stream()
+                                            .mapToLong(VersionStats::requests)
+                                            .sum(),
+                                    seen.stream()
+                                            .mapToLong(VersionStats::errors)
+                                            .sum(),
+                                    jobs.problems().get(id.jobName())));
+        });
+        return services;
+    }
+}

@@ -1,0 +1,84 @@
+package dev.jetlane.cluster.status;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.jetlane.cluster.deploy.Unit;
+import dev.jetlane.cluster.supervisor.JobReport;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The whole installation, in the shape of {@code GET /api/status}.
+ *
+ * @param members oldest first
+ * @param views views and windows, by name
+ */
+public record Status(
+        String namespace,
+        long revision,
+        boolean ready,
+        List<String> waitingFor,
+        BrokerState broker,
+        List<MemberState> members,
+        int gateways,
+        Map<String, ViewState> views,
+        Map<String, ServiceState> services,
+        List<?> subscriptions,
+        List<JobReport.LiveJob> jobs) {
+
+    public record BrokerState(String address, boolean reachable) {}
+
+    public record MemberState(String address, long pid, UUID uuid) {}
+
+    /** The figures of the active version, and those of every version. */
+    public record ViewState(@JsonUnwrapped Fold active, Map<String, Fold> versions) {}
+
+    /**
+     * One version of a view or window.
+     *
+     * @param state {@code running}, {@code restoring}, {@code waiting} for its topic, or {@code failing}
+     * @param lag -1 where it is not known
+     * @param progress the share of its topic that it has read, from 0 to 1
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Fold(
+            String kind,
+            String version,
+            String topic,
+            @Nullable String resultTopic,
+            String state,
+            long rows,
+            long bytes,
+            long lag,
+            long deadLetters,
+            long missed,
+            long events,
+            double progress,
+            @Nullable String problem) {}
+
+    public record ServiceState(Map<String, Version> versions) {}
+
+    /** One version of a service. The counts are those of the gateways that are running now. */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record Version(
+            double weight,
+            boolean plain,
+            boolean ready,
+            List<String> reads,
+            long requests,
+            long errors,
+            @Nullable String problem) {}
+
+    public Optional<String> problemOf(Unit unit) {
+        return unit.kind() == Unit.Kind.SERVICE
+                ? Optional.ofNullable(services.get(unit.name()))
+                        .map(service -> service.versions().get(unit.version()))
+                        .map(Version::problem)
+                : Optional.ofNullable(views.get(unit.name()))
+                        .map(view -> view.versions().get(unit.version()))
+                        .map(Fold::problem);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.jetlane.cluster.supervisor;
+
+import com.hazelcast.cluster.Member;
+import com.hazelcast.cluster.MembershipEvent;
+import com.hazelcast.cluster.MembershipListener;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.HazelcastInstanceNotActiveException;
+import dev.jetlane.cluster.Waiting;
+import dev.jetlane.cluster.control.Control;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Runs on every member, and acts while its member is the oldest. It is woken by changes, and looks round twice a second. */
+public final class Supervisor implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Supervisor.class);
+    private static final Duration TICK = Duration.ofMillis(500);
+
+    private final HazelcastInstance member;
+    private final Control control;
+    private final Goals goals;
+    private final Jobs jobs;
+    private final Map<String, Keeper> keepers = new ConcurrentHashMap<>();
+    private final ExecutorService workers = Executors.newCachedThreadPool(Waiting.daemons("jetlane-keeper"));
+    private final Semaphore wakeUps = new Semaphore(0);
+    private final Control.Listening listening;
+
+    private Supervisor(HazelcastInstance member, Control control, Goals goals) {
+        this.member = member;
+        this.control = control;
+        this.goals = goals;
+        this.jobs = new Jobs(member);
+        this.listening = control.onChange(state -> wakeUps.release());
+    }
+
+    public static Supervisor start(HazelcastInstance member, Control control, Goals goals) {
+        var supervisor = new Supervisor(member, control, goals);
+        member.getCluster().addMembershipListener(new MembershipListener() {
+            @Override
+            public void memberAdded(MembershipEvent event) {
+                supervisor.wakeUps.release();
+            }
+
+            @Override
+            public void memberRemoved(MembershipEvent event) {
+                supervisor.wakeUps.release();
+            }
+        });
+        supervisor.workers.execute(supervisor::supervise);
+        return supervisor;
+    }
+
+    public static boolean isMaster(HazelcastInstance member) {
+        return member.getCluster().getMembers().stream()
+                .findFirst()
+                .filter(Member::localMember)
+                .isPresent();
+    }
+
+    /** Jet's live jobs, whoever submitted them, and why any of ours is in trouble. */
+    public JobReport report() {
+        var problems = new TreeMap<String, String>();
+        keepers.forEach((name, keeper) -> keeper.problem().ifPresent(problem -> problems.put(name, problem)));
+        return new JobReport(jobs.live(), problems);
+    }
+
+    @Override
+    public void close() {
+        listening.close();
+        workers.shutdownNow();
+    }
+
+    private void supervise() {
+        while (!workers.isShutdown()) {
+            try {
+                wakeUps.tryAcquire(TICK.toMillis(), TimeUnit.MILLISECONDS);
+                wakeUps.drainPermits();
+                reconcile();
+            } catch (InterruptedException | RejectedExecutionException | HazelcastInstanceNotActiveException stopping) {
+                return;
+            } catch (RuntimeException e) {
+                LOG.error("The supervisor failed, and will try again", e);
+            }
+        }
+    }
+
+    private void reconcile() {
+        Set<UUID> members =
+                member.getCluster().getMembers().stream().map(Member::getUuid).collect(Collectors.toSet());
+        if (!isMaster(member)) {
+            keepers.values().forEach(Keeper::resign);
+            keepers.clear();
+            return;
+        }
+        Map<String, Goal> wanted = goals.of(control.state());
+        wanted.put("jobs of an earlier master", new Goal.Repeat("", Duration.ofMinutes(10), this::adoptJobs));
+        wanted.forEach((name, goal) -> keeper(name).pursue(goal, members));
+        keepers.entrySet()
+                .removeIf(entry ->
+                        !wanted.containsKey(entry.getKey()) && entry.getValue().retire(members));
+    }
+
+    /** A job that is no longer wanted gets a keeper, which ends it. */
+    private void adoptJobs() {
+        jobs.supervised().forEach(name -> keeper(name).mayHaveJob());
+    }
+
+    private Keeper keeper(String name) {
+        return keepers.computeIfAbsent(name, any -> new Keeper(name, jobs, workers, wakeUps::release));
+    }
+}

@@ -1,0 +1,62 @@
+package dev.jetlane.cluster.views;
+
+import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.deploy.Unit;
+import dev.jetlane.cluster.member.Code;
+import dev.jetlane.cluster.member.DeployedCode;
+import dev.jetlane.views.ViewId;
+import dev.jetlane.views.Views;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps each view's name in SQL pointing at its active version. Used on the master. */
+public final class SqlMappings {
+    private static final Logger LOG = LoggerFactory.getLogger(SqlMappings.class);
+
+    private final Views engine;
+    private final Control control;
+    private final DeployedCode code;
+    private final Map<String, ViewId> exposed = new HashMap<>();
+    private Set<?> members = Set.of();
+
+    public SqlMappings(Views engine, Control control, DeployedCode code) {
+        this.engine = engine;
+        this.control = control;
+        this.code = code;
+    }
+
+    /** Plain views are exposed each time, since their columns come from their rows. */
+    public synchronized void reconcile() {
+        for (Unit view : Active.units(control.state())) {
+            if (view.plain() != null || !view.viewId().equals(exposed.get(view.name()))) {
+                try (Code declared = code.open(view)) {
+                    engine.expose(view.viewId(), declared.view());
+                    exposed.put(view.name(), view.viewId());
+                } catch (RuntimeException e) {
+                    LOG.info("The {} is not in SQL yet: {}", view, e.getMessage());
+                }
+            }
+        }
+    }
+
+    /** Makes sure that SQL no longer points at a version that was undeployed. */
+    public synchronized void release(String view) {
+        if (control.state().get(Active.ALL, view).isEmpty()) {
+            engine.hide(view);
+            exposed.remove(view);
+        }
+        reconcile();
+    }
+
+    /** A change of members may have lost mappings, or merged older ones in, so all are made again after one. */
+    public synchronized void reconcile(Set<?> presentMembers) {
+        if (!presentMembers.equals(members)) {
+            members = Set.copyOf(presentMembers);
+            exposed.clear();
+        }
+        reconcile();
+    }
+}

@@ -1,0 +1,135 @@
+package dev.jetlane.cluster.views;
+
+import com.hazelcast.core.HazelcastException;
+import com.hazelcast.core.HazelcastInstance;
+import dev.jetlane.cluster.Refused;
+import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.control.ControlState;
+import dev.jetlane.cluster.deploy.Unit;
+import dev.jetlane.messaging.Position;
+import dev.jetlane.state.Broker;
+import dev.jetlane.state.DeadLetter;
+import dev.jetlane.views.Rows;
+import dev.jetlane.views.ViewId;
+import dev.jetlane.views.Views;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a view's rows by its name, on a member or a client. Thread-safe. */
+public final class ViewCatalog {
+    private final Views engine;
+    private final Control control;
+    private volatile Snapshot snapshot = new Snapshot(ControlState.EMPTY, Map.of(), Map.of());
+
+    /** The rows that have been asked for under one state, so that the path of a request is one look-up. */
+    private record Snapshot(ControlState state, Map<String, Rows> active, Map<ViewId, Rows> versions) {}
+
+    public ViewCatalog(HazelcastInstance hazelcast, Broker broker, Control control) {
+        this.engine = new Views(hazelcast, broker);
+        this.control = control;
+    }
+
+    public Views engine() {
+        return engine;
+    }
+
+    /** The rows of the active version. Ask again for each request, to follow a switch. */
+    public Rows rows(String view) {
+        Snapshot now = snapshot();
+        Rows rows = now.active().get(view);
+        if (rows == null) {
+            Unit unit = find(now.state(), view, null);
+            rows = rows(unit);
+            now.active().put(view, rows);
+        }
+        return rows;
+    }
+
+    public Rows rows(Unit view) {
+        return snapshot().versions().computeIfAbsent(view.viewId(), engine::rows);
+    }
+
+    public ViewId active(String view) {
+        return find(view, null).viewId();
+    }
+
+    /**
+     * One version of a view.
+     *
+     * @param version null for the active one
+     * @throws Refused where there is none
+     */
+    public Unit find(String view, @Nullable String version) {
+        return find(control.state(), view, version);
+    }
+
+    /** False also while the cluster cannot say. */
+    public boolean isRestored(Unit fold) {
+        try {
+            return engine.isRestored(fold.viewId());
+        } catch (HazelcastException | IllegalStateException unreachable) {
+            return false;
+        }
+    }
+
+    /** Completes when those of the views that read the positions' topics have applied the records up to them. */
+    public CompletableFuture<Void> reflects(Collection<Unit> views, List<Position> positions, Duration timeout) {
+        return CompletableFuture.allOf(views.stream()
+                .flatMap(view -> positions.stream()
+                        .filter(position -> position.topic().equals(view.topic()))
+                        .map(position -> engine.reflects(view.viewId(), position.lastOffsets(), timeout)))
+                .toArray(CompletableFuture<?>[]::new));
+    }
+
+    public List<DeadLetter> deadLetters(String name, int limit) {
+        return folds(name).stream()
+                .flatMap(fold -> engine.deadLetters(fold.viewId(), limit).stream())
+                .limit(limit)
+                .toList();
+    }
+
+    /** Each deployed version gets back its own dead letters. Returns how many there were in all. */
+    public long replay(String name) {
+        return folds(name).stream()
+                .mapToLong(fold -> engine.replay(fold.viewId()))
+                .sum();
+    }
+
+    private List<Unit> folds(String name) {
+        List<Unit> folds = Unit.versionsOf(control.state(), name);
+        if (folds.isEmpty() || folds.get(0).kind() == Unit.Kind.SERVICE) {
+            throw Refused.notFound("No view, window or subscription is named '%s'", name);
+        }
+        return folds;
+    }
+
+    static Unit find(ControlState state, String view, @Nullable String version) {
+        Unit active = Active.unit(state, view).orElseThrow(() -> Refused.notFound("No view is named '%s'", view));
+        return version == null
+                ? active
+                : state.get(Unit.ALL, Unit.key(view, version))
+                        .orElseThrow(() -> Refused.notFound("The view '%s' has no version '%s'", view, version));
+    }
+
+    private Snapshot snapshot() {
+        Snapshot now = snapshot;
+        return now.state().revision() == control.state().revision() ? now : advance();
+    }
+
+    private synchronized Snapshot advance() {
+        ControlState state = control.state();
+        var versions = new ConcurrentHashMap<>(snapshot.versions());
+        versions.keySet()
+                .retainAll(
+                        state.all(Unit.ALL).values().stream().map(Unit::viewId).collect(Collectors.toSet()));
+        var next = new Snapshot(state, new ConcurrentHashMap<>(), versions);
+        snapshot = next;
+        return next;
+    }
+}
