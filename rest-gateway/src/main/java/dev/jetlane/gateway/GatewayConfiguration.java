@@ -1,0 +1,79 @@
+package dev.jetlane.gateway;
+
+import com.hazelcast.core.HazelcastInstance;
+import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.control.Control;
+import dev.jetlane.dispatcher.client.Dispatcher;
+import dev.jetlane.gateway.admin.DeadLetterController;
+import dev.jetlane.gateway.admin.DeploymentController;
+import dev.jetlane.gateway.admin.RouteController;
+import dev.jetlane.gateway.admin.StatusController;
+import dev.jetlane.gateway.admin.UpgradeController;
+import dev.jetlane.gateway.health.HealthController;
+import dev.jetlane.gateway.health.MetricsConfiguration;
+import dev.jetlane.gateway.http.HttpConfiguration;
+import dev.jetlane.gateway.views.ViewController;
+import dev.jetlane.messaging.Publisher;
+import dev.jetlane.state.Broker;
+import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
+import org.springframework.boot.http.converter.autoconfigure.HttpMessageConvertersAutoConfiguration;
+import org.springframework.boot.jackson.autoconfigure.JacksonAutoConfiguration;
+import org.springframework.boot.jetty.autoconfigure.servlet.JettyServletWebServerAutoConfiguration;
+import org.springframework.boot.servlet.autoconfigure.MultipartAutoConfiguration;
+import org.springframework.boot.webmvc.autoconfigure.DispatcherServletAutoConfiguration;
+import org.springframework.boot.webmvc.autoconfigure.WebMvcAutoConfiguration;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+
+/** Everything in the gateway, by name: scanning for components and auto-configurations would cost seconds at each start. */
+@Configuration(proxyBeanMethods = false)
+@ImportAutoConfiguration({
+    DispatcherServletAutoConfiguration.class,
+    HttpMessageConvertersAutoConfiguration.class,
+    JacksonAutoConfiguration.class,
+    JettyServletWebServerAutoConfiguration.class,
+    LifecycleAutoConfiguration.class,
+    MultipartAutoConfiguration.class,
+    WebMvcAutoConfiguration.class,
+})
+@Import({
+    HttpConfiguration.class,
+    HealthController.class,
+    MetricsConfiguration.class,
+    DeadLetterController.class,
+    DeploymentController.class,
+    RouteController.class,
+    StatusController.class,
+    UpgradeController.class,
+    ViewController.class,
+})
+class GatewayConfiguration {
+    // The platform owns these and closes them, so Spring must not.
+
+    @Bean(destroyMethod = "")
+    HazelcastInstance hazelcast(Platform platform) {
+        return platform.hazelcast();
+    }
+
+    @Bean(destroyMethod = "")
+    Broker broker(Platform platform) {
+        return platform.broker();
+    }
+
+    @Bean(destroyMethod = "")
+    Control control(Platform platform) {
+        return platform.control();
+    }
+
+    @Bean(destroyMethod = "")
+    Dispatcher dispatcher(Platform platform) {
+        return platform.dispatcher();
+    }
+
+    @Bean(destroyMethod = "")
+    Publisher publisher(Platform platform) {
+        return platform.publisher();
+    }
+}

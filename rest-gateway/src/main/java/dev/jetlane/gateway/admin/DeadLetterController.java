@@ -1,0 +1,82 @@
+package dev.jetlane.gateway.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.Refused;
+import dev.jetlane.state.DeadLetter;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Lists and replays the dead letters of a view, a window or a subscription. */
+@RestController
+@RequestMapping("/api/dead-letters/{name}")
+public final class DeadLetterController {
+    private static final int MAX_LIMIT = 1000;
+
+    private final Platform platform;
+
+    /** The value is shown as text in any case, and also in Base64 where that text is not the whole truth. */
+    record Shown(
+            String owner,
+            String topic,
+            int partition,
+            long offset,
+            Instant timestamp,
+            @Nullable String key,
+            @Nullable String value,
+
+            @JsonInclude(JsonInclude.Include.NON_NULL) @Nullable
+            String valueBase64,
+
+            String reason) {}
+
+    DeadLetterController(Platform platform) {
+        this.platform = platform;
+    }
+
+    @GetMapping
+    List<Shown> list(@PathVariable String name, @RequestParam(defaultValue = "100") int limit) {
+        if (limit < 1 || limit > MAX_LIMIT) {
+            throw Refused.invalid("The limit is %d; use 1 to %d", limit, MAX_LIMIT);
+        }
+        return platform.views().deadLetters(name, limit).stream()
+                .map(DeadLetterController::show)
+                .toList();
+    }
+
+    @PostMapping("/replay")
+    Map<String, Long> replay(@PathVariable String name) {
+        return Map.of("replayed", platform.views().replay(name));
+    }
+
+    private static Shown show(DeadLetter letter) {
+        String value = text(letter.value());
+        boolean exact = value == null || Arrays.equals(value.getBytes(UTF_8), letter.value());
+        return new Shown(
+                letter.owner(),
+                letter.topic(),
+                letter.partition(),
+                letter.offset(),
+                Instant.ofEpochMilli(letter.timestamp()),
+                text(letter.key()),
+                value,
+                exact ? null : Base64.getEncoder().encodeToString(letter.value()),
+                letter.reason());
+    }
+
+    private static @Nullable String text(byte @Nullable [] bytes) {
+        return bytes == null ? null : new String(bytes, UTF_8);
+    }
+}

@@ -1,0 +1,62 @@
+package dev.jetlane.gateway.admin;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.routes.RouteChange;
+import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.gateway.http.Bodies;
+import dev.jetlane.routing.RouteTable;
+import dev.jetlane.routing.RoutesFile;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+
+/** {@code routes.json}, its history, and undo. */
+@RestController
+@RequestMapping("/api/routes")
+public final class RouteController {
+    private final Platform platform;
+
+    RouteController(Platform platform) {
+        this.platform = platform;
+    }
+
+    @GetMapping
+    ResponseEntity<byte[]> dump() {
+        return file(Routes.table(platform.control().state()));
+    }
+
+    @PutMapping
+    ResponseEntity<byte[]> load(@RequestParam(defaultValue = "false") boolean plain, HttpServletRequest request)
+            throws IOException {
+        return file(platform.routes().load(RoutesFile.parse(Bodies.read(request, RoutesFile.MAX_BYTES)), plain));
+    }
+
+    @PostMapping("/undo")
+    ResponseEntity<byte[]> undo() {
+        return file(platform.routes().undo());
+    }
+
+    @GetMapping("/history")
+    List<RouteChange> history(@RequestParam(required = false) @Nullable String service) {
+        return Routes.history(platform.control().state()).stream()
+                .filter(change -> service == null || change.services().contains(service))
+                .toList();
+    }
+
+    private static ResponseEntity<byte[]> file(RouteTable routes) {
+        return ResponseEntity.ok()
+                .contentType(MediaType.APPLICATION_JSON)
+                .body(RoutesFile.format(routes).getBytes(UTF_8));
+    }
+}

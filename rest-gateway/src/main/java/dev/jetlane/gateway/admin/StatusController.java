@@ -1,0 +1,41 @@
+package dev.jetlane.gateway.admin;
+
+import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.sql.ViewQueries;
+import dev.jetlane.cluster.status.Status;
+import dev.jetlane.gateway.http.Bodies;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.IOException;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RestController;
+
+/** Looks at the installation: its status, and its views through SQL. */
+@RestController
+@RequestMapping("/api")
+public final class StatusController {
+    private final Platform platform;
+
+    record Query(@Nullable String query, @Nullable Integer limit) {}
+
+    StatusController(Platform platform) {
+        this.platform = platform;
+    }
+
+    @GetMapping("/status")
+    Status status() {
+        return platform.status();
+    }
+
+    @PostMapping("/sql")
+    ViewQueries.Table sql(HttpServletRequest request) throws IOException {
+        Query body = Bodies.json(request, Query.class);
+        return platform.queries()
+                .select(
+                        Bodies.required(body.query(), "The field 'query'"),
+                        Objects.requireNonNullElse(body.limit(), ViewQueries.DEFAULT_ROWS));
+    }
+}

@@ -1,0 +1,67 @@
+package dev.jetlane.gateway.http;
+
+import dev.jetlane.gateway.GatewayOptions;
+import java.nio.ByteBuffer;
+import java.util.Objects;
+import java.util.stream.Stream;
+import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.HttpConnectionFactory;
+import org.eclipse.jetty.server.Request;
+import org.eclipse.jetty.server.Response;
+import org.eclipse.jetty.server.handler.ErrorHandler;
+import org.eclipse.jetty.util.Callback;
+import org.springframework.beans.factory.ObjectProvider;
+import org.springframework.boot.jetty.JettyServerCustomizer;
+import org.springframework.boot.web.servlet.FilterRegistrationBean;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.context.annotation.Import;
+import org.springframework.web.servlet.config.annotation.InterceptorRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** Puts the tokens in front of everything but the console and health, and makes the server's own errors problems too. */
+@Configuration(proxyBeanMethods = false)
+@Import(ProblemAdvice.class)
+public class HttpConfiguration {
+    @Bean
+    Tokens tokens(GatewayOptions options, ObjectProvider<SessionCheck> sessions) {
+        return new Tokens(options.token(), options.dataToken(), sessions.getIfAvailable(() -> bearer -> false));
+    }
+
+    @Bean
+    FilterRegistrationBean<TokenGate> tokenFilter(Tokens tokens) {
+        var registration = new FilterRegistrationBean<>(new TokenGate(tokens));
+        registration.addUrlPatterns("/api/*");
+        return registration;
+    }
+
+    @Bean
+    WebMvcConfigurer tokenInterceptor(Tokens tokens) {
+        return new WebMvcConfigurer() {
+            @Override
+            public void addInterceptors(InterceptorRegistry registry) {
+                registry.addInterceptor(new TokenGate(tokens)).excludePathPatterns("/", "/console/**", "/actuator/**");
+            }
+        };
+    }
+
+    @Bean
+    JettyServerCustomizer plainJetty() {
+        return server -> {
+            server.setErrorHandler(HttpConfiguration::writeProblem);
+            // Asking for a query parameter would otherwise use up a body that calls itself a form.
+            Stream.of(server.getConnectors())
+                    .map(connector -> connector.getConnectionFactory(HttpConnectionFactory.class))
+                    .forEach(factory -> factory.getHttpConfiguration().setFormEncodedMethods());
+        };
+    }
+
+    private static boolean writeProblem(Request request, Response response, Callback callback) {
+        int status = response.getStatus();
+        Object reason = status < 500 ? request.getAttribute(ErrorHandler.ERROR_MESSAGE) : null;
+        response.getHeaders().put(HttpHeader.CONTENT_TYPE, Problems.MEDIA_TYPE);
+        byte[] body = Problems.body(status, Objects.toString(reason, "The gateway cannot answer at present"));
+        response.write(true, ByteBuffer.wrap(body), callback);
+        return true;
+    }
+}

@@ -1,0 +1,134 @@
+package dev.jetlane.gateway.views;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.Refused;
+import dev.jetlane.cluster.Waiting;
+import dev.jetlane.cluster.views.ViewCatalog;
+import dev.jetlane.gateway.http.Access;
+import dev.jetlane.gateway.http.Needs;
+import dev.jetlane.messaging.Position;
+import dev.jetlane.views.Row;
+import dev.jetlane.views.RowPage;
+import dev.jetlane.views.Rows;
+import dev.jetlane.views.ViewRestoring;
+import jakarta.servlet.http.HttpServletRequest;
+import java.io.ByteArrayOutputStream;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.MediaType;
+import org.springframework.http.ResponseEntity;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.RequestMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+import org.springframework.web.bind.annotation.RestController;
+import org.springframework.web.util.UriComponentsBuilder;
+import org.springframework.web.util.UriUtils;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.databind.json.JsonMapper;
+
+/** One row, or a page of rows. A read waits a few seconds for a view that is restoring, and then gets 503. */
+@RestController
+@RequestMapping("/api/views/{view}")
+@Needs(Access.DATA)
+public final class ViewController {
+    private static final Duration DEADLINE = Duration.ofSeconds(10);
+    private static final Duration PATIENCE = Duration.ofSeconds(3);
+    private static final Duration RETRY = Duration.ofMillis(50);
+
+    private final ViewCatalog views;
+
+    ViewController(Platform platform) {
+        this.views = platform.views();
+    }
+
+    /** The key of {@code /api/views/VIEW/KEY}. Spring's own path variables would cut it at a semicolon. */
+    public static String keyOf(HttpServletRequest request) {
+        return UriUtils.decode(request.getRequestURI().split("/", 5)[4], UTF_8);
+    }
+
+    @GetMapping("/{*key}")
+    ResponseEntity<byte[]> row(
+            @PathVariable String view,
+            @RequestParam(required = false) @Nullable String version,
+            HttpServletRequest request) {
+        String key = keyOf(request);
+        Row row = read(view, version, request, rows -> Optional.ofNullable(rows.get(key)))
+                .orElseThrow(() -> Refused.notFound("The view '%s' has no row for '%s'", view, key));
+        return ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON).body(row.json());
+    }
+
+    @GetMapping
+    ResponseEntity<byte[]> page(
+            @PathVariable String view,
+            @RequestParam(required = false) @Nullable String version,
+            @RequestParam(required = false) @Nullable String after,
+            @RequestParam(defaultValue = "100") int limit,
+            @RequestParam(required = false) @Nullable String search,
+            @RequestParam(defaultValue = "false") boolean keys,
+            HttpServletRequest request) {
+        RowPage page = read(view, version, request, rows -> rows.page(after, limit, search));
+        var reply = ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON);
+        if (page.next() != null) {
+            var next = UriComponentsBuilder.fromPath("/api/views/" + view);
+            request.getParameterMap().forEach((name, values) -> next.queryParam(encode(name), encode(values[0])));
+            reply.header(
+                    "Link",
+                    "<%s>; rel=\"next\""
+                            .formatted(next.replaceQueryParam("after", encode(page.next()))
+                                    .build(true)));
+        }
+        return reply.body(array(page, keys));
+    }
+
+    private <T> T read(String view, @Nullable String version, HttpServletRequest request, Function<Rows, T> read) {
+        String after = request.getHeader("Jetlane-After");
+        if (after != null) {
+            Waiting.result(
+                    views.reflects(List.of(views.find(view, version)), Position.parseAll(after), DEADLINE),
+                    DEADLINE.plusSeconds(1),
+                    "Waiting for the view to reach Jetlane-After");
+        }
+        long deadline = System.nanoTime() + PATIENCE.toNanos();
+        while (true) {
+            try {
+                return read.apply(views.rows(views.find(view, version)));
+            } catch (ViewRestoring e) {
+                if (System.nanoTime() - deadline >= 0) {
+                    throw e;
+                }
+                Waiting.pause(RETRY);
+            }
+        }
+    }
+
+    private static byte[] array(RowPage page, boolean withKeys) {
+        var bytes = new ByteArrayOutputStream();
+        try (JsonGenerator json = JsonMapper.shared().createGenerator(bytes)) {
+            json.writeStartArray();
+            for (Map.Entry<String, Row> entry : page.rows()) {
+                String row = new String(entry.getValue().json(), UTF_8);
+                if (withKeys) {
+                    json.writeStartObject()
+                            .writeStringProperty("key", entry.getKey())
+                            .writeName("row");
+                    json.writeRawValue(row).writeEndObject();
+                } else {
+                    json.writeRawValue(row);
+                }
+            }
+            json.writeEndArray();
+        }
+        return bytes.toByteArray();
+    }
+
+    private static String encode(String text) {
+        return UriUtils.encode(text, UTF_8);
+    }
+}
