@@ -7,7 +7,7 @@ final class Commands {
     /** In the order in which help shows them. */
     static final List<Entry> ALL = List.of(
             // Add a command on a line of its own.
-            new Entry("completion", "Completion"));
+            new Entry("simulate", "simulate.SimulateCommand"), new Entry("completion", "Completion"));
 
     private Commands() {}
 
