@@ -26,6 +26,7 @@
     <module>status-service-v2</module>
     <module>shop-pipeline</module>
     <module>quotes-pipeline</module>
+    <module>order-example</module>
     <module>cli</module>
     <module>loadtest</module>
   </modules>
