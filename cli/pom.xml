@@ -23,8 +23,18 @@
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
     </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+      <version>4.4.0</version>
+    </dependency>
+    <dependency>
+      <groupId>commons-io</groupId>
+      <artifactId>commons-io</artifactId>
+      <version>2.22.0</version>
+    </dependency>
 
-    <!-- These are packaged as files, so they are built first; none of their classes is on any class path here. -->
+    <!-- These are packaged as files, so they are built first; no application class is on a class path here. -->
     <dependency>
       <groupId>dev.jetlane</groupId>
       <artifactId>telemetry-pipeline</artifactId>
@@ -63,8 +73,6 @@
     <dependency>
       <groupId>dev.jetlane</groupId>
       <artifactId>testkit</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
       <scope>test</scope>
     </dependency>
   </dependencies>
@@ -82,6 +90,29 @@
         </configuration>
       </plugin>
       <plugin>
+        <artifactId>maven-clean-plugin</artifactId>
+        <executions>
+          <!-- Jars are replaced and never overwritten, so a running server keeps those that it has open. -->
+          <execution>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>clean</goal>
+            </goals>
+            <configuration>
+              <excludeDefaultDirectories>true</excludeDefaultDirectories>
+              <filesets>
+                <fileset>
+                  <directory>target/jetlane</directory>
+                  <excludes>
+                    <exclude>.jetlane/**</exclude>
+                  </excludes>
+                </fileset>
+              </filesets>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
         <artifactId>maven-assembly-plugin</artifactId>
         <configuration>
           <appendAssemblyId>false</appendAssemblyId>
@@ -89,6 +120,18 @@
           <tarLongFileMode>posix</tarLongFileMode>
         </configuration>
         <executions>
+          <execution>
+            <id>testkit</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <finalName>jetlane-testkit</finalName>
+              <outputDirectory>${project.build.directory}/jetlane/sdk</outputDirectory>
+              <descriptors>src/main/assembly/testkit.xml</descriptors>
+            </configuration>
+          </execution>
           <execution>
             <id>package</id>
             <phase>package</phase>

@@ -26,7 +26,7 @@
       </includes>
     </fileSet>
     <fileSet>
-      <directory>../shop-pipeline/samples</directory>
+      <directory>../samples</directory>
       <outputDirectory>samples</outputDirectory>
     </fileSet>
   </fileSets>

@@ -7,7 +7,22 @@ final class Commands {
     /** In the order in which help shows them. */
     static final List<Entry> ALL = List.of(
             // Add a command on a line of its own.
-            new Entry("simulate", "simulate.SimulateCommand"), new Entry("completion", "Completion"));
+            new Entry("up", "server.UpCommand"),
+            new Entry("status", "status.StatusCommand"),
+            new Entry("deploy", "deploy.DeployCommand"),
+            new Entry("undeploy", "deploy.UndeployCommand"),
+            new Entry("routes", "routes.RoutesCommand"),
+            new Entry("publish", "publish.PublishCommand"),
+            new Entry("views", "views.ViewsCommand"),
+            new Entry("sql", "views.SqlCommand"),
+            new Entry("dead-letters", "views.DeadLettersCommand"),
+            new Entry("topics", "topics.TopicsCommand"),
+            new Entry("new", "project.NewCommand"),
+            new Entry("member", "server.MemberCommand"),
+            new Entry("gateway", "server.GatewayCommand"),
+            new Entry("broker", "server.BrokerCommand"),
+            new Entry("simulate", "simulate.SimulateCommand"),
+            new Entry("completion", "Completion"));
 
     private Commands() {}
 

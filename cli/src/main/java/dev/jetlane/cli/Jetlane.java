@@ -2,6 +2,8 @@ package dev.jetlane.cli;
 
 import dev.jetlane.cli.terminal.Terminal;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -59,8 +61,21 @@ public final class Jetlane {
 
     /** Runs one command in this process, and returns its exit code. */
     public static int execute(String... arguments) {
-        return commandLine(arguments.length == 0 ? "" : arguments[0])
-                .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+        List<String> words = arguments.length == 0 ? List.of("--help") : withUrlLast(List.of(arguments));
+        return commandLine(words.get(0)).execute(words.toArray(String[]::new));
+    }
+
+    /** The innermost subcommand takes {@code --url}, but people also type it first. */
+    private static List<String> withUrlLast(List<String> arguments) {
+        var words = new ArrayList<>(arguments);
+        for (int at = 0; at < Math.min(2, words.size() - 1) && !words.contains("--"); at++) {
+            if (words.get(at).equals("--url") || words.get(at).startsWith("--url=")) {
+                Collections.rotate(
+                        words.subList(at, words.size()), words.get(at).equals("--url") ? -2 : -1);
+                break;
+            }
+        }
+        return words;
     }
 
     /** Holds only the named subcommand, since describing the others takes longer than most commands run. */

@@ -22,13 +22,15 @@ import picocli.CommandLine.Option;
 
 /** The options of every client command. Tokens are never options, since other users can read a command line. */
 public final class GatewayOptions {
+    public static final String DEFAULT_URL = "http://127.0.0.1:8888";
+
     private static final Set<String> LOOPBACK = Set.of("localhost", "127.0.0.1", "[::1]");
 
     @Option(
             names = "--url",
             paramLabel = "URL",
             description = "The gateway (JETLANE_URL; default: http://127.0.0.1:8888).")
-    String url = "http://127.0.0.1:8888";
+    String url = DEFAULT_URL;
 
     @Option(
             names = "--data",
@@ -49,7 +51,7 @@ public final class GatewayOptions {
     }
 
     /** The folder that was named, or else that of the local server on the URL's port. Empty for a remote gateway. */
-    public Optional<DataFolder> dataFolder() {
+    private Optional<DataFolder> dataFolder() {
         if (data != null) {
             return Optional.of(new DataFolder(data));
         }

@@ -1,15 +1,23 @@
 package dev.jetlane.cli.server;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.jetlane.cli.client.Credential;
+import dev.jetlane.cli.client.DataFolder;
 import dev.jetlane.cli.terminal.Failure;
+import dev.jetlane.cluster.Installation;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.Namespace;
+import dev.jetlane.state.Secret;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import org.jspecify.annotations.Nullable;
@@ -41,11 +49,28 @@ public final class KafkaOptions {
 
     /** A client for users' topics only. The caller closes it. */
     public Broker broker() {
-        return new Broker(properties(), namespace(), null);
+        return new Broker(properties(), new Namespace(namespace), null);
     }
 
-    Namespace namespace() {
-        return new Namespace(namespace);
+    Installation installation(DataFolder data, List<String> members) throws IOException {
+        return new Installation(
+                properties(),
+                new Namespace(namespace),
+                new Secret(data.obtain(Credential.SECRET)),
+                members.stream().map(String::strip).toList());
+    }
+
+    /** The same choices, for another process. */
+    List<String> asArguments() {
+        var arguments = new ArrayList<>(List.of("--kafka=" + bootstrap(), "--namespace=" + namespace));
+        if (file != null) {
+            arguments.add("--kafka-config=" + file.toAbsolutePath());
+        }
+        return arguments;
+    }
+
+    String bootstrap() {
+        return requireNonNull(properties().get(BOOTSTRAP));
     }
 
     /** Whether the user named a broker, by the option or in the file. */
@@ -53,7 +78,7 @@ public final class KafkaOptions {
         return address != null || read(file).containsKey(BOOTSTRAP);
     }
 
-    Map<String, String> properties() {
+    private Map<String, String> properties() {
         Map<String, String> properties = read(file);
         if (address != null) {
             properties.put(BOOTSTRAP, address);

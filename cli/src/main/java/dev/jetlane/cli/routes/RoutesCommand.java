@@ -1,0 +1,128 @@
+package dev.jetlane.cli.routes;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jetlane.cli.client.GatewayClient;
+import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.terminal.Table;
+import dev.jetlane.cli.terminal.Terminal;
+import dev.jetlane.routing.RoutesFile;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(name = "routes", description = "Show or change the weights of service versions.")
+final class RoutesCommand {
+    private static final String PLAIN = "Allow weight on versions that Jetlane did not deploy.";
+
+    @Command(description = "Print routes.json.")
+    void dump(
+            @Mixin GatewayOptions gateway,
+            @Option(
+                            names = {"-o", "--output"},
+                            paramLabel = "FILE",
+                            description = "Write it to a file.")
+                    @Nullable
+                    Path output)
+            throws IOException {
+        JsonNode routes = gateway.client().get("/api/routes");
+        if (output == null || output.toString().equals("-")) {
+            Terminal.json(routes);
+        } else {
+            Files.writeString(output, Terminal.pretty(routes) + "\n");
+            Terminal.note("Wrote " + output);
+        }
+    }
+
+    @Command(description = "Change the services that a routes file names, all or none.")
+    void load(
+            @Mixin GatewayOptions gateway,
+            @Parameters(paramLabel = "FILE", description = "routes.json, or - for standard input.") Path file,
+            @Option(names = "--plain", description = PLAIN) boolean plain)
+            throws IOException {
+        try (InputStream in = file.toString().equals("-") ? System.in : Files.newInputStream(file)) {
+            change(gateway, in.readNBytes(RoutesFile.MAX_BYTES + 1), plain);
+        }
+    }
+
+    @Command(description = "Set one service's weights.")
+    void set(
+            @Mixin GatewayOptions gateway,
+            @Parameters(index = "0", paramLabel = "SERVICE") String service,
+            @Parameters(
+                            index = "1..*",
+                            arity = "1..*",
+                            paramLabel = "VERSION=WEIGHT",
+                            description = "Such as v1=9 v2=1.")
+                    List<String> weights,
+            @Option(names = "--plain", description = PLAIN) boolean plain) {
+        change(
+                gateway,
+                RoutesFile.format(RoutesFile.parseAssignments(service, weights)).getBytes(UTF_8),
+                plain);
+    }
+
+    @Command(description = "List the changes, newest first.")
+    void history(
+            @Mixin GatewayOptions gateway,
+            @Parameters(paramLabel = "SERVICE", arity = "0..1", description = "Only this service's.") @Nullable
+                    String service,
+            @Option(names = "--json", description = "Print JSON.") boolean json) {
+        JsonNode changes = gateway.client()
+                .get("/api/routes/history" + (service == null ? "" : "?service=" + GatewayClient.encode(service)));
+        if (json) {
+            Terminal.json(changes);
+            return;
+        }
+        var table = new Table("REVISION", "TIME", "SERVICE", "BEFORE", "AFTER", "CAUSE");
+        for (JsonNode change : changes) {
+            var services = new TreeSet<>(change.path("before").propertyNames());
+            services.addAll(change.path("after").propertyNames());
+            for (String name : services) {
+                table.row(
+                        change.path("revision"),
+                        Instant.parse(change.path("time").asString()).truncatedTo(ChronoUnit.SECONDS),
+                        name,
+                        weights(change.path("before").path(name)),
+                        weights(change.path("after").path(name)),
+                        change.path("cause"));
+            }
+        }
+        table.print();
+    }
+
+    @Command(description = "Take back the latest change.")
+    void undo(@Mixin GatewayOptions gateway) {
+        print(gateway.client().post("/api/routes/undo", null));
+    }
+
+    private static void change(GatewayOptions gateway, byte[] file, boolean plain) {
+        print(gateway.client()
+                .send("PUT", "/api/routes?plain=" + plain, Map.of("Content-Type", "application/json"), file));
+    }
+
+    private static void print(JsonNode routes) {
+        var table = new Table("SERVICE", "WEIGHTS");
+        routes.properties().forEach(route -> table.row(route.getKey(), weights(route.getValue())));
+        table.print();
+    }
+
+    private static String weights(JsonNode versions) {
+        return versions.properties().stream()
+                .map(version -> version.getKey() + "=" + version.getValue())
+                .collect(Collectors.joining(" "));
+    }
+}

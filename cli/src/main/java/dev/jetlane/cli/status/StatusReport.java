@@ -1,0 +1,110 @@
+package dev.jetlane.cli.status;
+
+import dev.jetlane.cli.terminal.Table;
+import dev.jetlane.cli.terminal.Terminal;
+import java.util.function.Function;
+import tools.jackson.databind.JsonNode;
+
+/** The status as tables. */
+public final class StatusReport {
+    private StatusReport() {}
+
+    static void print(JsonNode status) {
+        JsonNode broker = status.path("broker");
+        Terminal.line("%s. Namespace %s, broker %s%s, gateways: %s"
+                .formatted(
+                        status.path("ready").asBoolean(false) ? "Ready" : "Waiting for " + Readiness.waitingFor(status),
+                        status.path("namespace").asString(),
+                        broker.path("address").asString(),
+                        broker.path("reachable").asBoolean(false) ? "" : " (unreachable)",
+                        status.path("gateways").asString()));
+        section(status.path("members"), StatusReport::members);
+        section(status.path("views"), StatusReport::views);
+        section(status.path("services"), StatusReport::services);
+        section(status.path("subscriptions"), StatusReport::subscriptions);
+    }
+
+    private static void section(JsonNode content, Function<JsonNode, Table> table) {
+        if (!content.isEmpty()) {
+            Terminal.line("");
+            table.apply(content).print();
+        }
+    }
+
+    private static Table members(JsonNode members) {
+        var table = new Table("MEMBER", "PID");
+        members.forEach(member -> table.row(member.path("address"), member.path("pid")));
+        return table;
+    }
+
+    /** Takes views by name, each with its active {@code version} and all its {@code versions}. */
+    public static Table views(JsonNode views) {
+        var table = new Table("VIEW", "VERSION", "TOPIC", "STATE", "ROWS", "BYTES", "LAG", "DEAD LETTERS", "");
+        views.properties()
+                .forEach(named -> named.getValue().path("versions").properties().forEach(version -> {
+                    JsonNode view = version.getValue();
+                    boolean active = version.getKey()
+                            .equals(named.getValue().path("version").asString());
+                    long lag = view.path("lag").asLong(-1);
+                    table.row(
+                            named.getKey(),
+                            version.getKey() + (active ? "" : " (not active)"),
+                            view.path("topic"),
+                            view.path("state"),
+                            view.path("rows"),
+                            view.path("bytes"),
+                            lag < 0 ? "?" : view.path("lag"),
+                            view.path("deadLetters"),
+                            remarks(view));
+                }));
+        return table;
+    }
+
+    private static String remarks(JsonNode view) {
+        long missed = view.path("missed").asLong(0);
+        return (view.path("problem").asString("")
+                        + (missed == 0 ? "" : " %d events expired before they were read".formatted(missed)))
+                .strip();
+    }
+
+    private static Table services(JsonNode services) {
+        var table = new Table("SERVICE", "VERSION", "WEIGHT", "STATE", "REQUESTS", "ERRORS", "");
+        services.properties()
+                .forEach(named -> named.getValue().path("versions").properties().forEach(version -> {
+                    JsonNode service = version.getValue();
+                    String state = service.path("ready").asBoolean(false) ? "ready" : "not answering";
+                    table.row(
+                            named.getKey(),
+                            version.getKey(),
+                            service.path("weight"),
+                            service.path("plain").asBoolean(false) ? "plain" : state,
+                            service.path("requests"),
+                            service.path("errors"),
+                            service.path("problem"));
+                }));
+        return table;
+    }
+
+    private static Table subscriptions(JsonNode subscriptions) {
+        var table = new Table("SUBSCRIPTION", "TOPIC", "MODE", "CONSUMERS", "BACKLOG", "RETRYING", "DEAD LETTERS", "");
+        for (JsonNode subscription : subscriptions) {
+            JsonNode blocking = subscription.path("blocking").path(0);
+            table.row(
+                    subscription.path("name"),
+                    subscription.path("topic"),
+                    subscription.path("mode"),
+                    subscription.path("consumers").size(),
+                    subscription.path("backlog"),
+                    subscription.path("retrying"),
+                    subscription.path("deadLetters"),
+                    blocking.isMissingNode()
+                            ? ""
+                            : "oldest open: key %s, attempt %s, %s"
+                                    .formatted(
+                                            blocking.path("key"),
+                                            blocking.path("attempt"),
+                                            blocking.path("reason").asString("")));
+        }
+        return table;
+    }
+}

@@ -1,0 +1,66 @@
+package dev.jetlane.cli.views;
+
+import dev.jetlane.cli.client.GatewayClient;
+import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.terminal.Table;
+import dev.jetlane.cli.terminal.Terminal;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.JsonNode;
+
+@Command(
+        name = "dead-letters",
+        description = "Show or replay the records that a view, window or subscription gave up on.")
+final class DeadLettersCommand {
+    private static final String NAME = "A view, a window, or TOPIC.SUBSCRIPTION.";
+    private static final int SHOWN_LENGTH = 200;
+
+    @Command(description = "List them, with the reason for each.")
+    void list(
+            @Mixin GatewayOptions gateway,
+            @Parameters(paramLabel = "NAME", description = NAME) String name,
+            @Option(
+                            names = "--limit",
+                            paramLabel = "N",
+                            defaultValue = "100",
+                            description = "The most to show (default: 100).")
+                    int limit,
+            @Option(names = "--json", description = "Print JSON, with values in full.") boolean json) {
+        JsonNode letters = gateway.client().get(path(name) + "?limit=" + limit);
+        if (json) {
+            Terminal.json(letters);
+        } else if (letters.isEmpty()) {
+            Terminal.note(name + " has no dead letters");
+        } else {
+            var table = new Table("TOPIC", "PARTITION", "OFFSET", "KEY", "REASON", "VALUE");
+            letters.forEach(letter -> table.row(
+                    letter.path("topic"),
+                    letter.path("partition"),
+                    letter.path("offset"),
+                    letter.path("key"),
+                    letter.path("reason"),
+                    Terminal.shortened(letter.path("value").asString(""), SHOWN_LENGTH)));
+            table.print();
+        }
+        if (letters.size() >= limit) {
+            Terminal.note("There may be more; raise --limit");
+        }
+    }
+
+    @Command(description = "Hand them to their owner again.")
+    void replay(@Mixin GatewayOptions gateway, @Parameters(paramLabel = "NAME", description = NAME) String name) {
+        Terminal.line("Replayed "
+                + Terminal.count(
+                        gateway.client()
+                                .post(path(name) + "/replay", null)
+                                .path("replayed")
+                                .asLong(),
+                        "dead letter"));
+    }
+
+    private static String path(String name) {
+        return "/api/dead-letters/" + GatewayClient.encode(name);
+    }
+}

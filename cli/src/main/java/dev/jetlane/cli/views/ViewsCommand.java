@@ -1,0 +1,100 @@
+package dev.jetlane.cli.views;
+
+import dev.jetlane.cli.client.GatewayClient;
+import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.deploy.DeployCommand;
+import dev.jetlane.cli.status.StatusReport;
+import dev.jetlane.cli.terminal.Terminal;
+import java.time.Duration;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import tools.jackson.databind.node.ObjectNode;
+
+@Command(name = "views", description = "Create views with no code, read them, and move a view to a new version.")
+final class ViewsCommand {
+    @Command(description = "Keep the latest event of each key.")
+    void create(
+            @Mixin GatewayOptions gateway,
+            @Parameters(paramLabel = "NAME") String name,
+            @Option(
+                            names = "--topic",
+                            required = true,
+                            paramLabel = "TOPIC",
+                            description = "Where the JSON events are.")
+                    String topic,
+            @Option(names = "--key", required = true, paramLabel = "FIELD", description = "The field that names a row.")
+                    String key,
+            @Option(
+                            names = "--time",
+                            paramLabel = "FIELD",
+                            description = "The field that says which event is the latest (default: log order).")
+                    @Nullable
+                    String time,
+            @Option(
+                            names = "--version",
+                            paramLabel = "VERSION",
+                            defaultValue = "v1",
+                            description = "A new version is built beside the active one (default: v1).")
+                    String version,
+            @Option(names = "--carry-over", description = "Start the new version from the active one's rows.")
+                    boolean carryOver) {
+        ObjectNode view = GatewayClient.JSON
+                .createObjectNode()
+                .put("topic", topic)
+                .put("key", key)
+                .put("time", time)
+                .put("version", version)
+                .put("carryOver", carryOver);
+        DeployCommand.print(gateway.client().put("/api/views/" + GatewayClient.encode(name), view));
+    }
+
+    @Command(description = "List the views and their versions.")
+    void list(@Mixin GatewayOptions gateway) {
+        StatusReport.views(gateway.client().get("/api/status").path("views")).print();
+    }
+
+    @Command(description = "Print one row.")
+    void get(
+            @Mixin GatewayOptions gateway,
+            @Parameters(index = "0", paramLabel = "NAME") String name,
+            @Parameters(index = "1", paramLabel = "KEY") String key) {
+        Terminal.json(gateway.client()
+                .get("/api/views/%s/%s".formatted(GatewayClient.encode(name), GatewayClient.encode(key))));
+    }
+
+    @Command(description = "Show a view's versions, and how far each has read.")
+    void status(@Mixin GatewayOptions gateway, @Parameters(paramLabel = "NAME") String name) {
+        new Upgrade(gateway.client(), name).printVersions();
+    }
+
+    @Command(description = "Compare a version's rows with the active version's.")
+    void compare(
+            @Mixin GatewayOptions gateway,
+            @Parameters(index = "0", paramLabel = "NAME") String name,
+            @Parameters(index = "1", paramLabel = "VERSION") String version) {
+        new Upgrade(gateway.client(), name).compare(version);
+    }
+
+    @Command(name = "switch", description = "Wait until a version has caught up, then move services and SQL to it.")
+    void switchTo(
+            @Mixin GatewayOptions gateway,
+            @Parameters(index = "0", paramLabel = "NAME") String name,
+            @Parameters(index = "1", paramLabel = "VERSION") String version,
+            @Option(
+                            names = "--wait",
+                            paramLabel = "TIME",
+                            defaultValue = "1h",
+                            description = "How long it may take to catch up (default: 1h).")
+                    Duration limit)
+            throws InterruptedException {
+        new Upgrade(gateway.client(), name).switchTo(version, limit);
+    }
+
+    @Command(description = "Move services and SQL back to the version that was active before.")
+    void back(@Mixin GatewayOptions gateway, @Parameters(paramLabel = "NAME") String name) {
+        new Upgrade(gateway.client(), name).back();
+    }
+}
