@@ -13,6 +13,8 @@ final class Commands {
             new Entry("undeploy", "deploy.UndeployCommand"),
             new Entry("routes", "routes.RoutesCommand"),
             new Entry("publish", "publish.PublishCommand"),
+            new Entry("consume", "consume.Consume"),
+            new Entry("subscriptions", "consume.SubscriptionCommands"),
             new Entry("views", "views.ViewsCommand"),
             new Entry("sql", "views.SqlCommand"),
             new Entry("dead-letters", "views.DeadLettersCommand"),

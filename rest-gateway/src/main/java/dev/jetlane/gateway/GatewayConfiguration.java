@@ -12,6 +12,8 @@ import dev.jetlane.gateway.admin.UpgradeController;
 import dev.jetlane.gateway.health.HealthController;
 import dev.jetlane.gateway.health.MetricsConfiguration;
 import dev.jetlane.gateway.http.HttpConfiguration;
+import dev.jetlane.gateway.topics.PublishController;
+import dev.jetlane.gateway.topics.TopicController;
 import dev.jetlane.gateway.views.ViewController;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.state.Broker;
@@ -48,6 +50,8 @@ import org.springframework.context.annotation.Import;
     StatusController.class,
     UpgradeController.class,
     ViewController.class,
+    PublishController.class,
+    TopicController.class,
 })
 class GatewayConfiguration {
     // The platform owns these and closes them, so Spring must not.
