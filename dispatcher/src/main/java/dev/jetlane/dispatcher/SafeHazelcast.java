@@ -25,8 +25,7 @@ public final class SafeHazelcast {
      * @param members where to look for the cluster, as {@code host:port}; empty to start one that others may join
      */
     public static Config member(String clusterName, String bindAddress, int port, List<String> members) {
-        var config = new Config().setClusterName(clusterName);
-        config.setProperty("hazelcast.phone.home.enabled", "false");
+        Config config = keepLocal(new Config().setClusterName(clusterName));
         config.setProperty("hazelcast.socket.bind.any", "false");
         config.setProperty("hazelcast.logging.type", "slf4j");
         config.setProperty("hazelcast.partition.count", Integer.toString(PARTITIONS));
@@ -36,7 +35,7 @@ public final class SafeHazelcast {
         NetworkConfig network = config.getNetworkConfig().setPort(port).setPortAutoIncrement(false);
         network.getInterfaces().setEnabled(true).addInterface(bindAddress);
         JoinConfig join = network.getJoin();
-        join.getAutoDetectionConfig().setEnabled(false);
+
         join.getMulticastConfig().setEnabled(false);
         join.getTcpIpConfig()
                 .setEnabled(true)
@@ -46,12 +45,24 @@ public final class SafeHazelcast {
 
     /** A client of the members at these {@code host:port} addresses. */
     public static ClientConfig client(String clusterName, List<String> addresses) {
-        var config = new ClientConfig().setClusterName(clusterName);
+        ClientConfig config = keepLocal(new ClientConfig().setClusterName(clusterName));
         config.setProperty("hazelcast.logging.type", "slf4j");
         config.getNetworkConfig().setAddresses(new ArrayList<>(addresses));
-        config.getNetworkConfig().getAutoDetectionConfig().setEnabled(false);
+
         allowKnownClasses(config.getSerializationConfig());
         return config;
+    }
+
+    /** Turns off what would make a member, configured by someone else, call out to the vendor or to cloud addresses. */
+    public static Config keepLocal(Config member) {
+        member.getNetworkConfig().getJoin().getAutoDetectionConfig().setEnabled(false);
+        return member.setProperty("hazelcast.phone.home.enabled", "false");
+    }
+
+    /** Likewise for a client. */
+    public static ClientConfig keepLocal(ClientConfig client) {
+        client.getNetworkConfig().getAutoDetectionConfig().setEnabled(false);
+        return client;
     }
 
     /** Hazelcast adds its own classes and the JDK's to any allow-list. */

@@ -273,7 +273,7 @@ public final class Dispatcher implements AutoCloseable {
     private void report() {
         // The revision is read first: channels that it retired then show all that they still have in flight.
         long revision = switchboard.revision();
-        gateways.report(new GatewayReport(link.name, revision, stats()));
+        gateways.report(new GatewayReport(link.name, System.currentTimeMillis(), revision, stats()));
     }
 
     private static void guarded(Runnable task) {

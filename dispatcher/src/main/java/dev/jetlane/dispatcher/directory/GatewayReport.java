@@ -2,5 +2,9 @@ package dev.jetlane.dispatcher.directory;
 
 import java.util.List;
 
-/** What one gateway last said: the directory revision that it follows, and its counts by version. */
-public record GatewayReport(String gateway, long revision, List<VersionStats> versions) {}
+/**
+ * What one gateway last said: the directory revision that it follows, and its counts by version.
+ *
+ * @param at when, in epoch milliseconds by that gateway's clock
+ */
+public record GatewayReport(String gateway, long at, long revision, List<VersionStats> versions) {}

@@ -23,16 +23,20 @@ final class AnswerSink implements Processor {
     }
 
     @Override
+    @SuppressWarnings("UnusedException") // A cause whose class other members may not deserialize would hang the job.
     public void init(Outbox outbox, Context context) {
         this.context = context;
         bell = Doorbell.shared(context);
-        ServiceSource.Lease lease = source.open(context.hazelcastInstance());
+        ServiceSource.Lease lease = null;
         try {
+            lease = source.open(context.hazelcastInstance());
             crew = new Crew(id, context.hazelcastInstance(), lease);
-        } finally {
-            if (crew == null) {
+        } catch (Throwable e) {
+            if (lease != null) {
                 lease.close();
             }
+            context.logger().warning("Service " + id + " cannot start", e);
+            throw new IllegalStateException("Service " + id + " cannot start: " + e);
         }
     }
 

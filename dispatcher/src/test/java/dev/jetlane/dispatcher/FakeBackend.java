@@ -1,0 +1,57 @@
+package dev.jetlane.dispatcher;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jetlane.api.Page;
+import dev.jetlane.binding.JsonReader;
+import dev.jetlane.dispatcher.handler.Backend;
+import dev.jetlane.dispatcher.handler.Unavailable;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/** Views as maps of JSON, and a list of what was published. */
+final class FakeBackend implements Backend {
+    final Map<String, NavigableMap<String, String>> views = new ConcurrentHashMap<>();
+    final List<Event> published = new CopyOnWriteArrayList<>();
+    final AtomicInteger refusedLookUps = new AtomicInteger();
+    volatile CompletableFuture<?> acknowledgement = CompletableFuture.completedFuture(null);
+
+    void put(String view, String key, String json) {
+        views.computeIfAbsent(view, name -> new ConcurrentSkipListMap<>()).put(key, json);
+    }
+
+    @Override
+    public <R> R find(String view, String key, JsonReader<R> reader) {
+        String json = rows(view).get(key);
+        return json == null ? null : reader.read(json.getBytes(UTF_8));
+    }
+
+    @Override
+    public <R> Page<R> page(String view, String after, int limit, JsonReader<R> reader) {
+        List<String> keys = List.copyOf(
+                rows(view).tailMap(after == null ? "" : after, false).keySet());
+        List<R> rows =
+                keys.stream().limit(limit).map(key -> find(view, key, reader)).toList();
+        return new Page<>(rows, keys.size() > limit ? keys.get(limit - 1) : null);
+    }
+
+    @Override
+    public CompletableFuture<?> publish(List<Event> events) {
+        published.addAll(events);
+        return acknowledgement;
+    }
+
+    private NavigableMap<String, String> rows(String view) {
+        if (!views.containsKey(view)) {
+            refusedLookUps.incrementAndGet();
+            throw new Unavailable("View '" + view + "' is restoring");
+        }
+        return views.get(view);
+    }
+}
