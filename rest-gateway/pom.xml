@@ -32,5 +32,10 @@
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-registry-prometheus</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>broker</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

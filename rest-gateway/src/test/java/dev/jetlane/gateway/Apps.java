@@ -1,0 +1,93 @@
+package dev.jetlane.gateway;
+
+import dev.jetlane.api.Application;
+import java.io.ByteArrayOutputStream;
+import dev.jetlane.api.Deployment;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.List;
+import java.io.UncheckedIOException;
+import dev.jetlane.api.View;
+import dev.jetlane.api.Topic;
+import java.util.jar.JarEntry;
+import java.util.jar.JarOutputStream;
+
+/** Applications for tests. A member loads its own copy of these classes from the jar, since its loaders are child-first. */
+public final class Apps {
+    public record Sale(String product, int units) {}
+
+    public record Total(String product, long units) {}
+
+    /** Units by product, times the setting {@code factor}. */
+    public static final class Totals implements Application {
+        @Override
+        public void declare(Deployment deployment) {
+            String view = deployment.setting("view");
+            int factor = Integer.parseInt(deployment.setting("factor", "1"));
+            deployment
+                    .view(View.named(view, Total.class), deployment.setting("version", "v1"))
+                    .from(deployment.topic(Topic.named(view + "-sales").withPartitions(1)), Sale.class)
+                    .keyedBy(Sale::product)
+                    .reduce(
+                            sale -> new Total(sale.product(), (long) sale.units() * factor),
+                            (earlier, later) -> new Total(earlier.product(), earlier.units() + later.units()));
+        }
+    }
+
+    /** A version whose rows cannot be made from those of {@link Totals}. */
+    public static final class Unlike implements Application {
+        @Override
+        public void declare(Deployment deployment) {
+            String view = deployment.setting("view");
+            deployment
+                    .view(View.named(view, Sale.class), "v9")
+                    .from(view + "-sales", Sale.class)
+                    .keyedBy(Sale::product)
+                    .latest();
+        }
+    }
+
+    public static final class Lookup implements Application {
+        @Override
+        public void declare(Deployment deployment) {
+            deployment
+                    .service(deployment.setting("service"), "v1")
+                    .serving(View.named(deployment.setting("view"), Total.class));
+        }
+    }
+
+    public static final class Greeter implements Application {
+        @Override
+        public void declare(Deployment deployment) {
+            String greeting = deployment.setting("greeting", "hello");
+            deployment
+                    .service(deployment.setting("service"), deployment.setting("version", "v1"))
+                    .get(request -> new Total(greeting, 1));
+        }
+    }
+
+    public static final class Broken implements Application {
+        @Override
+        public void declare(Deployment deployment) {
+            throw new IllegalStateException("no licence file");
+        }
+    }
+
+    private Apps() {}
+
+    static byte[] jar(Class<? extends Application> application) {
+        var bytes = new ByteArrayOutputStream();
+        try (var jar = new JarOutputStream(bytes)) {
+            for (Class<?> type : List.of(Apps.class, Sale.class, Total.class, application)) {
+                String name = type.getName().replace('.', '/') + ".class";
+                jar.putNextEntry(new JarEntry(name));
+                try (InputStream code = type.getResourceAsStream("/" + name)) {
+                    code.transferTo(jar);
+                }
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+}
