@@ -12,11 +12,13 @@ import dev.jetlane.cluster.sql.ViewQueries;
 import dev.jetlane.cluster.status.Monitor;
 import dev.jetlane.cluster.status.Readiness;
 import dev.jetlane.cluster.status.Status;
+import dev.jetlane.cluster.subscriptions.StoredSubscriptions;
 import dev.jetlane.cluster.views.Upgrades;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.dispatcher.client.DispatcherOptions;
 import dev.jetlane.messaging.Publisher;
+import dev.jetlane.messaging.subscription.Subscriptions;
 import dev.jetlane.state.Broker;
 import java.util.ArrayDeque;
 import java.util.Optional;
@@ -30,6 +32,7 @@ public final class Platform implements AutoCloseable {
     private final Control control;
     private final Dispatcher dispatcher;
     private final Publisher publisher;
+    private final Subscriptions subscriptions;
     private final ViewCatalog views;
     private final Routes routes;
     private final Monitor monitor;
@@ -41,6 +44,7 @@ public final class Platform implements AutoCloseable {
         this.control = control;
         dispatcher = Dispatcher.start(hazelcast, DispatcherOptions.forGateway());
         publisher = new Publisher(broker);
+        subscriptions = new Subscriptions(hazelcast, broker, new StoredSubscriptions(control));
         views = new ViewCatalog(hazelcast, broker, control);
         routes = new Routes(hazelcast, control);
         monitor = new Monitor(this, connected);
@@ -100,6 +104,10 @@ public final class Platform implements AutoCloseable {
         return publisher;
     }
 
+    public Subscriptions subscriptions() {
+        return subscriptions;
+    }
+
     public ViewCatalog views() {
         return views;
     }
@@ -133,6 +141,7 @@ public final class Platform implements AutoCloseable {
     public void close() {
         dispatcher.close();
         monitor.close();
+        subscriptions.close();
         publisher.close();
         hazelcast.shutdown();
         control.close();

@@ -1,14 +1,14 @@
 package dev.jetlane.gateway;
 
 import dev.jetlane.api.Application;
-import java.io.ByteArrayOutputStream;
 import dev.jetlane.api.Deployment;
+import dev.jetlane.api.Topic;
+import dev.jetlane.api.View;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
-import java.util.List;
 import java.io.UncheckedIOException;
-import dev.jetlane.api.View;
-import dev.jetlane.api.Topic;
+import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 

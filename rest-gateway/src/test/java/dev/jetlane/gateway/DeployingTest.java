@@ -1,24 +1,25 @@
 package dev.jetlane.gateway;
 
-import dev.jetlane.cluster.member.Code;
-import java.time.Duration;
-import com.hazelcast.jet.JetService;
-import com.hazelcast.jet.Job;
-import com.hazelcast.jet.core.JobStatus;
-import java.util.List;
-import java.util.Map;
-import dev.jetlane.cluster.member.MemberContext;
-import dev.jetlane.state.Records;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import org.apache.kafka.common.TopicPartition;
-import dev.jetlane.cluster.deploy.Unit;
-import dev.jetlane.dispatcher.VersionId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import com.hazelcast.jet.JetService;
+import com.hazelcast.jet.Job;
+import com.hazelcast.jet.core.JobStatus;
+import dev.jetlane.cluster.deploy.Unit;
+import dev.jetlane.cluster.member.Code;
+import dev.jetlane.cluster.member.MemberContext;
+import dev.jetlane.dispatcher.VersionId;
 import dev.jetlane.dispatcher.message.Call;
+import dev.jetlane.state.Records;
 import java.lang.ref.WeakReference;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 @ExtendWith(LocalStack.Shared.class)
@@ -32,15 +33,25 @@ class DeployingTest {
     @Test
     void routesMoveTrafficBetweenVersionsAndUndoWalksBack() {
         stack.deploy(Apps.Greeter.class, Map.of("service", "hi")).ok();
-        stack.deploy(Apps.Greeter.class, Map.of("service", "hi", "version", "v2", "greeting", "salut")).ok();
+        stack.deploy(Apps.Greeter.class, Map.of("service", "hi", "version", "v2", "greeting", "salut"))
+                .ok();
         assertThat(route("hi")).isEqualTo("{\"v1\":1,\"v2\":0}");
         assertThat(answer("hi")).contains("hello");
-        assertThat(stack.call("DELETE", "/api/deployments/hi/v1?force=true", "").problem(409)).contains("has weight");
+        assertThat(stack.call("DELETE", "/api/deployments/hi/v1?force=true", "").problem(409))
+                .contains("has weight");
 
         stack.call("PUT", "/api/routes", "{\"hi\":{\"v1\":9,\"v2\":1}}").ok();
-        stack.call("PUT", "/api/routes", "{\"hi\":{\"v1\":0,\"v2\":1}}", "Content-Type", "application/x-www-form-urlencoded").ok();
+        stack.call(
+                        "PUT",
+                        "/api/routes",
+                        "{\"hi\":{\"v1\":0,\"v2\":1}}",
+                        "Content-Type",
+                        "application/x-www-form-urlencoded")
+                .ok();
         assertThat(answer("hi")).contains("salut");
-        assertThat(stack.call("PUT", "/api/routes", "{\"hi\":{\"v1\":1},\"ghost\":{\"v1\":1}}").problem(400)).contains("ghost");
+        assertThat(stack.call("PUT", "/api/routes", "{\"hi\":{\"v1\":1},\"ghost\":{\"v1\":1}}")
+                        .problem(400))
+                .contains("ghost");
         assertThat(route("hi")).isEqualTo("{\"v1\":0,\"v2\":1}");
 
         stack.call("POST", "/api/routes/undo", "").ok();
@@ -55,8 +66,13 @@ class DeployingTest {
         stack.deploy(Apps.Greeter.class, Map.of("service", "again")).ok();
         Set<String> topics = stack.topics();
 
-        assertThat(stack.deploy(Apps.Greeter.class, Map.of("service", "again")).ok().at("/units/0/outcome").asString()).isEqualTo("unchanged");
-        assertThat(stack.deploy(Apps.Greeter.class, Map.of("service", "again", "greeting", "other")).problem(409))
+        assertThat(stack.deploy(Apps.Greeter.class, Map.of("service", "again"))
+                        .ok()
+                        .at("/units/0/outcome")
+                        .asString())
+                .isEqualTo("unchanged");
+        assertThat(stack.deploy(Apps.Greeter.class, Map.of("service", "again", "greeting", "other"))
+                        .problem(409))
                 .contains("service again v1", "new version");
         assertThat(answer("again")).contains("hello");
         await().until(() -> topics.containsAll(stack.topics()));
@@ -67,11 +83,16 @@ class DeployingTest {
         Set<String> topics = stack.topics();
         long revision = stack.platform().control().refresh().revision();
 
-        assertThat(stack.deploy("not a zip".getBytes(UTF_8), Map.of(), "").problem(400)).contains("not a readable jar");
+        assertThat(stack.deploy("not a zip".getBytes(UTF_8), Map.of(), "").problem(400))
+                .contains("not a readable jar");
         assertThat(stack.deploy(Apps.Broken.class, Map.of()).problem(400)).contains("no licence file");
         assertThat(stack.deploy(Apps.Greeter.class, Map.of()).problem(400)).contains("--set service=");
-        assertThat(stack.deploy(Apps.Greeter.class, Map.of("service", "console")).problem(400)).contains("path of the gateway");
-        assertThat(stack.deploy(Apps.Lookup.class, Map.of("service", "lost", "view", "absent")).problem(409)).contains("'absent'");
+        assertThat(stack.deploy(Apps.Greeter.class, Map.of("service", "console"))
+                        .problem(400))
+                .contains("path of the gateway");
+        assertThat(stack.deploy(Apps.Lookup.class, Map.of("service", "lost", "view", "absent"))
+                        .problem(409))
+                .contains("'absent'");
         assertThat(stack.call("POST", "/api/deployments", "{}").problem(400)).contains("multipart");
 
         assertThat(stack.platform().control().refresh().revision()).isEqualTo(revision);
@@ -84,7 +105,11 @@ class DeployingTest {
         stack.deploy(jar, Map.of("service", "once"), "?once=app.jar").ok();
         stack.call("DELETE", "/api/deployments/once/v1?force=true", "").ok();
 
-        assertThat(stack.deploy(jar, Map.of("service", "once"), "?once=app.jar").ok().path("skipped").asBoolean()).isTrue();
+        assertThat(stack.deploy(jar, Map.of("service", "once"), "?once=app.jar")
+                        .ok()
+                        .path("skipped")
+                        .asBoolean())
+                .isTrue();
         assertThat(route("once")).isEmpty();
     }
 
@@ -92,18 +117,34 @@ class DeployingTest {
     void undeployingFreesTopicsMapsAndClassLoaders() {
         Set<String> topics = stack.topics();
         stack.deploy(Apps.Totals.class, Map.of("view", "brief")).ok();
-        stack.deploy(Apps.Lookup.class, Map.of("view", "brief", "service", "briefly")).ok();
-        stack.call("GET", "/api/views/brief/tea", "", "Jetlane-After", stack.publish("brief-sales", "{\"product\":\"tea\",\"units\":2}")).ok();
-        assertThat(stack.platform().dispatcher().send(Call.get("briefly", "tea")).join().status()).isEqualTo(200);
+        stack.deploy(Apps.Lookup.class, Map.of("view", "brief", "service", "briefly"))
+                .ok();
+        stack.call(
+                        "GET",
+                        "/api/views/brief/tea",
+                        "",
+                        "Jetlane-After",
+                        stack.publish("brief-sales", "{\"product\":\"tea\",\"units\":2}"))
+                .ok();
+        assertThat(stack.platform()
+                        .dispatcher()
+                        .send(Call.get("briefly", "tea"))
+                        .join()
+                        .status())
+                .isEqualTo(200);
         var loaders = List.of(loaderOf("brief v1"), loaderOf("briefly v1"));
 
-        assertThat(stack.call("DELETE", "/api/deployments/brief/v1", "").problem(409)).contains("read by service briefly v1");
+        assertThat(stack.call("DELETE", "/api/deployments/brief/v1", "").problem(409))
+                .contains("read by service briefly v1");
         stack.call("DELETE", "/api/deployments/briefly/v1?force=true", "").ok();
         stack.call("DELETE", "/api/deployments/brief/v1", "").ok();
 
         stack.get("/api/views/brief/tea").problem(404);
-        await().untilAsserted(() -> assertThat(stack.topics()).filteredOn(topic -> topic.startsWith("_jetlane.jar") || topic.startsWith("_jetlane.view")).isSubsetOf(topics));
-        assertThat(stack.member().hazelcast().getDistributedObjects()).noneMatch(object -> object.getName().startsWith("brief"));
+        await().untilAsserted(() -> assertThat(stack.topics())
+                .filteredOn(topic -> topic.startsWith("_jetlane.jar") || topic.startsWith("_jetlane.view"))
+                .isSubsetOf(topics));
+        assertThat(stack.member().hazelcast().getDistributedObjects())
+                .noneMatch(object -> object.getName().startsWith("brief"));
         await().atMost(Duration.ofSeconds(30)).until(() -> {
             System.gc();
             return loaders.stream().allMatch(loader -> loader.refersTo(null));
@@ -112,10 +153,15 @@ class DeployingTest {
 
     @Test
     void settingsAreStoredEncrypted() {
-        stack.deploy(Apps.Greeter.class, Map.of("service", "private", "greeting", "hunter2")).ok();
+        stack.deploy(Apps.Greeter.class, Map.of("service", "private", "greeting", "hunter2"))
+                .ok();
 
         var log = new StringBuilder();
-        Records.read(stack.platform().broker(), new TopicPartition("_jetlane.control", 0), 0, record -> !log.append(new String(record.value(), UTF_8)).isEmpty());
+        Records.read(
+                stack.platform().broker(),
+                new TopicPartition("_jetlane.control", 0),
+                0,
+                record -> !log.append(new String(record.value(), UTF_8)).isEmpty());
         assertThat(log).contains("private v1").doesNotContain("hunter2");
         assertThat(answer("private")).contains("hunter2");
     }
@@ -123,8 +169,15 @@ class DeployingTest {
     @Test
     void aNewClusterGetsBackJobsRoutesRowsAndSql() {
         stack.deploy(Apps.Totals.class, Map.of("view", "kept")).ok();
-        stack.deploy(Apps.Lookup.class, Map.of("view", "kept", "service", "keeper")).ok();
-        stack.call("GET", "/api/views/kept/tea", "", "Jetlane-After", stack.publish("kept-sales", "{\"product\":\"tea\",\"units\":7}")).ok();
+        stack.deploy(Apps.Lookup.class, Map.of("view", "kept", "service", "keeper"))
+                .ok();
+        stack.call(
+                        "GET",
+                        "/api/views/kept/tea",
+                        "",
+                        "Jetlane-After",
+                        stack.publish("kept-sales", "{\"product\":\"tea\",\"units\":7}"))
+                .ok();
 
         stack.restartMember(() -> {
             await().until(() -> stack.get("/actuator/health/readiness").text().contains("No member"));
@@ -132,9 +185,18 @@ class DeployingTest {
             assertThat(stack.get("/api/status").ok().path("members")).isEmpty();
         });
 
-        await().atMost(Duration.ofSeconds(60)).until(() -> stack.get("/actuator/health/readiness").status() == 200);
-        assertThat(stack.platform().dispatcher().send(Call.get("keeper", "tea")).join().text()).contains("7");
-        await().atMost(Duration.ofSeconds(30)).until(() -> stack.call("POST", "/api/sql", "{\"query\":\"SELECT units FROM kept\"}").text().contains("[[7]]"));
+        await().atMost(Duration.ofSeconds(60))
+                .until(() -> stack.get("/actuator/health/readiness").status() == 200);
+        assertThat(stack.platform()
+                        .dispatcher()
+                        .send(Call.get("keeper", "tea"))
+                        .join()
+                        .text())
+                .contains("7");
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> stack.call("POST", "/api/sql", "{\"query\":\"SELECT units FROM kept\"}")
+                        .text()
+                        .contains("[[7]]"));
     }
 
     @Test
@@ -146,13 +208,16 @@ class DeployingTest {
 
         first.cancel();
 
-        await().until(() -> jet.getJob(name), job -> job.getId() != first.getId() && job.getStatus() == JobStatus.RUNNING);
+        await().until(
+                        () -> jet.getJob(name),
+                        job -> job.getId() != first.getId() && job.getStatus() == JobStatus.RUNNING);
         assertThat(answer("phoenix")).contains("hello");
     }
 
     private WeakReference<ClassLoader> loaderOf(String key) {
         MemberContext context = MemberContext.of(stack.member().hazelcast());
-        try (Code code = context.code().open(context.control().state().get(Unit.ALL, key).orElseThrow())) {
+        try (Code code =
+                context.code().open(context.control().state().get(Unit.ALL, key).orElseThrow())) {
             return new WeakReference<>(code.jar().classLoader());
         }
     }

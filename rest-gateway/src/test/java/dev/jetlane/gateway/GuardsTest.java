@@ -1,16 +1,17 @@
 package dev.jetlane.gateway;
 
-import dev.jetlane.gateway.http.Bodies;
-import dev.jetlane.cluster.ClusterMember;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.jetlane.cluster.Installation;
-import org.junit.jupiter.params.ParameterizedTest;
-import dev.jetlane.cluster.Refused;
-import dev.jetlane.state.Secret;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jetlane.cluster.ClusterMember;
+import dev.jetlane.cluster.Installation;
+import dev.jetlane.cluster.Refused;
+import dev.jetlane.gateway.http.Bodies;
+import dev.jetlane.state.Secret;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 @ExtendWith(LocalStack.Shared.class)
 class GuardsTest {
@@ -35,13 +36,17 @@ class GuardsTest {
     })
     void adminCallsNeedTheFullToken(String method, String path) {
         stack.call(method, path, "", "Authorization", "Bearer wrong").problem(401);
-        stack.call(method, path, "", "Authorization", "Bearer " + LocalStack.DATA_TOKEN).problem(403);
+        stack.call(method, path, "", "Authorization", "Bearer " + LocalStack.DATA_TOKEN)
+                .problem(403);
     }
 
     @Test
     void theDataTokenReadsViewsAndNoTokenLearnsWhichPathsExist() {
-        assertThat(stack.call("GET", "/api/views/absent", "", "Authorization", "Bearer " + LocalStack.DATA_TOKEN).problem(404)).contains("absent");
-        stack.call("GET", "/api/views/absent", "", "Authorization", "Basic eDp5").problem(401);
+        assertThat(stack.call("GET", "/api/views/absent", "", "Authorization", "Bearer " + LocalStack.DATA_TOKEN)
+                        .problem(404))
+                .contains("absent");
+        stack.call("GET", "/api/views/absent", "", "Authorization", "Basic eDp5")
+                .problem(401);
         stack.call("GET", "/api/nothing", "", "Authorization", "Bearer").problem(401);
         stack.get("/api/nothing").problem(404);
         stack.call("DELETE", "/api/status", "").problem(405);
@@ -49,16 +54,21 @@ class GuardsTest {
 
     @Test
     void actuatorHasHealthAndMetricsAndNothingElse() {
-        stack.call("GET", "/actuator/health/liveness", "", "Authorization", "none").ok();
-        assertThat(stack.call("GET", "/actuator/prometheus", "", "Authorization", "none").text()).contains("jetlane_members 1", "jvm_memory_used_bytes");
+        stack.call("GET", "/actuator/health/liveness", "", "Authorization", "none")
+                .ok();
+        assertThat(stack.call("GET", "/actuator/prometheus", "", "Authorization", "none")
+                        .text())
+                .contains("jetlane_members 1", "jvm_memory_used_bytes");
         stack.get("/actuator/env").problem(404);
         stack.get("/actuator/heapdump").problem(404);
     }
 
     @Test
     void badBodiesAreRefusedWithTheCause() {
-        assertThat(stack.call("POST", "/api/sql", "{\"querry\":\"x\"}").problem(400)).contains("'querry'");
-        assertThat(stack.call("POST", "/api/sql", "{\"limit\":[]}").problem(400)).contains("'limit'");
+        assertThat(stack.call("POST", "/api/sql", "{\"querry\":\"x\"}").problem(400))
+                .contains("'querry'");
+        assertThat(stack.call("POST", "/api/sql", "{\"limit\":[]}").problem(400))
+                .contains("'limit'");
         assertThat(stack.call("POST", "/api/sql", "{").problem(400)).contains("not valid JSON");
         assertThat(stack.call("POST", "/api/sql", "").problem(400)).contains("JSON object");
         assertThat(stack.get("/api/dead-letters/a?limit=many").problem(400)).contains("'limit'");
@@ -69,7 +79,8 @@ class GuardsTest {
     @Test
     void aMemberWithTheWrongSecretRefusesToStart() {
         Installation right = stack.options(null).installation();
-        var wrong = new Installation(right.kafka(), right.namespace(), new Secret("some other long secret"), right.members());
+        var wrong = new Installation(
+                right.kafka(), right.namespace(), new Secret("some other long secret"), right.members());
 
         assertThatThrownBy(() -> ClusterMember.start(wrong, "127.0.0.1", 0)).hasMessageContaining("JETLANE_SECRET");
         assertThatThrownBy(() -> Gateway.start(new GatewayOptions(wrong, "a", "b", "127.0.0.1", 0, null)))

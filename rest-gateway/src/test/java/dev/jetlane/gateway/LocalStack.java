@@ -1,46 +1,48 @@
 package dev.jetlane.gateway;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.jetlane.api.Application;
-import dev.jetlane.state.Broker;
-import java.io.ByteArrayOutputStream;
-import dev.jetlane.cluster.ClusterMember;
-import java.util.concurrent.CompletableFuture;
 import dev.jetlane.broker.EmbeddedBroker;
+import dev.jetlane.cluster.ClusterMember;
+import dev.jetlane.cluster.Installation;
+import dev.jetlane.cluster.Platform;
+import dev.jetlane.gateway.http.Problems;
+import dev.jetlane.state.Broker;
+import dev.jetlane.state.Namespace;
+import dev.jetlane.state.Secret;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpHeaders;
 import java.net.http.HttpRequest;
+import java.net.http.HttpRequest.BodyPublishers;
 import java.net.http.HttpResponse;
-import java.io.IOException;
-import java.net.InetAddress;
-import dev.jetlane.cluster.Installation;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import dev.jetlane.state.Namespace;
-import java.nio.file.Path;
-import dev.jetlane.cluster.Platform;
-import dev.jetlane.gateway.http.Problems;
-import dev.jetlane.state.Secret;
-import java.net.ServerSocket;
 import java.util.Set;
-import java.util.stream.Stream;
-import java.net.URI;
 import java.util.UUID;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import java.net.http.HttpRequest.BodyPublishers;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A real broker, member and gateway in this JVM. With {@code @ExtendWith(LocalStack.Shared.class)}, all tests share one. */
 public final class LocalStack implements AutoCloseable {
     public static final String TOKEN = "the-admin-token";
     public static final String DATA_TOKEN = "the-data-token";
 
-    private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+    private final HttpClient http =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final EmbeddedBroker broker;
     private final Installation installation;
     private final int memberPort = freePort();
@@ -56,7 +58,8 @@ public final class LocalStack implements AutoCloseable {
         @Override
         public Object resolveParameter(ParameterContext parameter, ExtensionContext context) {
             ExtensionContext.Store store = context.getRoot().getStore(ExtensionContext.Namespace.GLOBAL);
-            return store.computeIfAbsent(LocalStack.class, any -> new LocalStack(Path.of("target", "broker-" + UUID.randomUUID())));
+            return store.computeIfAbsent(
+                    LocalStack.class, any -> new LocalStack(Path.of("target", "broker-" + UUID.randomUUID())));
         }
     }
 
@@ -130,14 +133,22 @@ public final class LocalStack implements AutoCloseable {
         String part = "\r\n--edge\r\nContent-Disposition: form-data; name=";
         form.writeBytes((part + "\"jar\"; filename=\"app.jar\"\r\n\r\n").getBytes(UTF_8));
         form.writeBytes(jar);
-        form.writeBytes((part + "\"settings\"\r\n\r\n" + JsonMapper.shared().writeValueAsString(settings) + "\r\n--edge--\r\n")
-                .getBytes(UTF_8));
-        return call("POST", "/api/deployments" + query, form.toByteArray(), "Content-Type", "multipart/form-data; boundary=edge");
+        form.writeBytes(
+                (part + "\"settings\"\r\n\r\n" + JsonMapper.shared().writeValueAsString(settings) + "\r\n--edge--\r\n")
+                        .getBytes(UTF_8));
+        return call(
+                "POST",
+                "/api/deployments" + query,
+                form.toByteArray(),
+                "Content-Type",
+                "multipart/form-data; boundary=edge");
     }
 
     /** Returns the position, for {@code Jetlane-After}. */
     public String publish(String topic, String... events) {
-        var records = Stream.of(events).map(json -> new dev.jetlane.messaging.Event(null, json.getBytes(UTF_8))).toList();
+        var records = Stream.of(events)
+                .map(json -> new dev.jetlane.messaging.Event(null, json.getBytes(UTF_8)))
+                .toList();
         return platform().publisher().publish(topic, records).position().toString();
     }
 
@@ -160,7 +171,8 @@ public final class LocalStack implements AutoCloseable {
         for (int i = 0; i < headers.length; i += 2) {
             request.setHeader(headers[i], headers[i + 1]);
         }
-        var response = http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString()).join();
+        var response = http.sendAsync(request.build(), HttpResponse.BodyHandlers.ofString())
+                .join();
         return new Answer(response.statusCode(), response.body(), response.headers());
     }
 

@@ -25,6 +25,7 @@ import org.objectweb.asm.commons.Remapper;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.util.TraceClassVisitor;
 
@@ -142,23 +143,43 @@ final class ReachedCode extends Remapper {
         return (owner.access & Opcodes.ACC_ENUM) != 0 && method.name.equals("<clinit>");
     }
 
-    /** Cuts a static initialiser after each assignment, and keeps the stretches that name the field. */
+    /**
+     * Cuts a static initialiser after each assignment, and keeps the stretches that name the field. A stretch ends with
+     * its last call that is a statement of its own, unless the assignment after that names the field too.
+     */
     private static List<MethodNode> statementsAbout(String field, MethodNode initialiser) {
         initialiser.instructions.resetLabels();
         var kept = new ArrayList<MethodNode>();
         var stretch = new ArrayList<AbstractInsnNode>();
+        int lastUse = -1;
+        int lastCall = -1;
         for (AbstractInsnNode instruction : initialiser.instructions) {
             stretch.add(instruction);
+            if (instruction instanceof FieldInsnNode use && use.name.equals(field)) {
+                lastUse = stretch.size();
+            } else if (endsCall(instruction)) {
+                lastCall = stretch.size();
+            }
             if (instruction.getOpcode() == Opcodes.PUTSTATIC || instruction.getNext() == null) {
-                if (stretch.stream().anyMatch(one -> one instanceof FieldInsnNode use && use.name.equals(field))) {
+                if (lastUse > 0) {
                     var statement = new MethodNode(0, "set " + field, "()V", null, null);
-                    stretch.forEach(one -> one.accept(statement));
+                    stretch.subList(0, lastCall > lastUse ? lastCall : stretch.size())
+                            .forEach(one -> one.accept(statement));
                     kept.add(statement);
                 }
                 stretch.clear();
+                lastUse = -1;
+                lastCall = -1;
             }
         }
         return kept;
+    }
+
+    private static boolean endsCall(AbstractInsnNode instruction) {
+        return instruction.getOpcode() == Opcodes.POP
+                || (instruction instanceof MethodInsnNode call
+                        && call.desc.endsWith(")V")
+                        && !call.name.equals("<init>"));
     }
 
     private Optional<ClassNode> find(String type) {

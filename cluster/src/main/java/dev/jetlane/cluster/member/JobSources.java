@@ -33,15 +33,18 @@ public final class JobSources {
     private record Name(String key, long generation) implements Serializable {
         <L> L open(HazelcastInstance member, Function<Code, L> lease) {
             MemberContext context = MemberContext.of(member);
-            Code code = context.code()
-                    .open(context.stateAt(generation)
-                            .get(Unit.ALL, key)
-                            .filter(unit -> unit.generation() == generation)
-                            .orElseThrow(() -> Refused.notFound("%s is no longer deployed", key)));
+            Code code = null;
             try {
+                code = context.code()
+                        .open(context.stateAt(generation)
+                                .get(Unit.ALL, key)
+                                .filter(unit -> unit.generation() == generation)
+                                .orElseThrow(() -> Refused.notFound("%s is no longer deployed", key)));
                 return lease.apply(code);
             } catch (RuntimeException e) {
-                code.close();
+                if (code != null) {
+                    code.close();
+                }
                 throw new JobFailure(e);
             }
         }

@@ -17,6 +17,7 @@ import dev.jetlane.dispatcher.VersionId;
 import dev.jetlane.dispatcher.directory.GatewayReport;
 import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.directory.VersionStats;
+import dev.jetlane.messaging.subscription.SubscriptionStatus;
 import dev.jetlane.views.ViewStatus;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -87,6 +88,7 @@ public final class Monitor implements AutoCloseable {
         var readiness = ask(this::readiness, new Readiness(List.of("The cluster does not answer")));
         var jobs = ask(() -> MemberCall.onMaster(hazelcast, "Listing jobs", PATIENCE, Monitor::jobs), JobReport.NONE);
         var reports = ask(new Gateways(hazelcast)::reports, List.<GatewayReport>of());
+        var subscriptions = ask(platform.subscriptions()::status, List.<SubscriptionStatus>of());
         var figures = new LinkedHashMap<Unit, CompletableFuture<ViewStatus>>();
         folds.forEach(fold -> figures.put(
                 fold,
@@ -112,7 +114,7 @@ public final class Monitor implements AutoCloseable {
                 reports.join().size(),
                 views,
                 services(state, reports.join(), jobs.join()),
-                List.of(),
+                subscriptions.join(),
                 jobs.join().jobs());
     }
 

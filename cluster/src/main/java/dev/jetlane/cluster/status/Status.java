@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.jetlane.cluster.deploy.Unit;
 import dev.jetlane.cluster.supervisor.JobReport;
+import dev.jetlane.messaging.subscription.SubscriptionStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,7 +27,7 @@ public record Status(
         int gateways,
         Map<String, ViewState> views,
         Map<String, ServiceState> services,
-        List<?> subscriptions,
+        List<SubscriptionStatus> subscriptions,
         List<JobReport.LiveJob> jobs) {
 
     public record BrokerState(String address, boolean reachable) {}

@@ -11,10 +11,13 @@ import dev.jetlane.cluster.member.Code;
 import dev.jetlane.cluster.member.JobSources;
 import dev.jetlane.cluster.member.MemberContext;
 import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.cluster.subscriptions.StoredSubscriptions;
 import dev.jetlane.cluster.views.CarryOver;
 import dev.jetlane.dispatcher.ServiceMaps;
 import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.job.ServiceJob;
+import dev.jetlane.messaging.subscription.Subscription;
+import dev.jetlane.messaging.subscription.SubscriptionJob;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.views.ViewLayout;
 import dev.jetlane.views.Views;
@@ -76,6 +79,13 @@ public final class Goals {
                 .values()
                 .forEach(retired -> goals.put(
                         retired.unit().jobName(), new Goal.Stop(retired, () -> drain(retired), () -> remove(retired))));
+
+        state.all(StoredSubscriptions.ALL)
+                .values()
+                .forEach(one -> goals.put(one.jobName(), Goal.Run.of(one, SubscriptionJob::pipeline)));
+        state.all(StoredSubscriptions.DELETED)
+                .values()
+                .forEach(gone -> goals.put(gone.jobName(), new Goal.Stop(gone, () -> {}, () -> remove(gone))));
 
         Set<String> topics = folds.stream().map(Unit::topic).collect(Collectors.toSet());
         goals.put(
@@ -162,6 +172,16 @@ public final class Goals {
                 change.remove(Retired.ALL, unit.key());
             }
         });
+    }
+
+    private void remove(Subscription deleted) {
+        if (context.control()
+                .refresh()
+                .get(StoredSubscriptions.DELETED, deleted.id())
+                .isPresent()) {
+            SubscriptionJob.drop(member, context.broker(), deleted);
+            context.control().update((state, change) -> change.remove(StoredSubscriptions.DELETED, deleted.id()));
+        }
     }
 
     /** A gateway that dies during a deploy leaves its jar behind. */

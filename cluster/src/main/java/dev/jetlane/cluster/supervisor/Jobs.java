@@ -12,6 +12,8 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
 import java.util.stream.Stream;
 
 /** The supervisor's calls to Jet. Each may block. */
@@ -20,6 +22,7 @@ final class Jobs {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final HazelcastInstance member;
+    private volatile Set<UUID> startedOn = Set.of();
 
     Jobs(HazelcastInstance member) {
         this.member = member;
@@ -34,9 +37,16 @@ final class Jobs {
         return Supervisor.isMaster(member);
     }
 
-    Job submit(String name, Pipeline pipeline) {
+    /** Whether Jet has taken a named job since the members became these, so that it will take the next at once. */
+    boolean startedOn(Set<UUID> members) {
+        return members.equals(startedOn);
+    }
+
+    Job submit(String name, Pipeline pipeline, Set<UUID> members) {
         var config = new JobConfig().setName(name).setAutoScaling(false).setArgument(MARK, true);
-        return member.getJet().newJob(pipeline, config);
+        Job job = member.getJet().newJob(pipeline, config);
+        startedOn = members;
+        return job;
     }
 
     /** Starts at once, whatever the partitions are doing, but has no name to show. */

@@ -32,32 +32,27 @@ final class Keeper {
     private final Jobs jobs;
     private final Executor workers;
     private final Runnable wake;
+    private final Bridge bridge;
     private final AtomicBoolean busy = new AtomicBoolean();
     private final Backoff backoff = new Backoff();
 
     private volatile Set<UUID> members = Set.of();
     private volatile @Nullable String problem;
     private volatile boolean mayHaveJob;
-    private volatile @Nullable Started bridge;
-    private @Nullable Started named;
+    private volatile @Nullable Situation settled;
+    private @Nullable Started started;
     private @Nullable Situation tried;
-    private @Nullable Situation settled;
     private long settledAt;
 
-    private record Situation(Class<?> kind, Object inputs, Set<UUID> members) {}
-
     /** The outcome is the job's failure, or empty where it just ended. */
-    private record Started(Job job, Object layout, Set<UUID> members, CompletableFuture<Optional<Throwable>> outcome) {
-        boolean serves(Object wanted, Set<UUID> present) {
-            return !outcome.isDone() && layout.equals(wanted) && members.equals(present);
-        }
-    }
+    private record Started(Job job, Object layout, Set<UUID> members, CompletableFuture<Optional<Throwable>> outcome) {}
 
     Keeper(String name, Jobs jobs, Executor workers, Runnable wake) {
         this.name = name;
         this.jobs = jobs;
         this.workers = workers;
         this.wake = wake;
+        this.bridge = new Bridge(jobs, workers, wake);
     }
 
     Optional<String> problem() {
@@ -70,62 +65,77 @@ final class Keeper {
 
     void pursue(Goal goal, Set<UUID> present) {
         members = present;
-        if (!busy.compareAndSet(false, true)) {
-            return;
-        }
         var situation = new Situation(goal.getClass(), goal.inputs(), present);
-        if (isDue(goal, situation, System.nanoTime())) {
-            workers.execute(() -> step(goal, situation));
-        } else {
-            busy.set(false);
+        if (situation.equals(settled)) {
+            bridge.takeDown();
+        } else if (goal instanceof Goal.Run<?> run && run.urgent() && (bridge.isUp() || !jobs.startedOn(present))) {
+            bridge.keepUp(run, situation);
+        }
+        if (busy.compareAndSet(false, true)) {
+            if (isDue(goal, situation, System.nanoTime())) {
+                workers.execute(() -> step(goal, situation));
+            } else {
+                busy.set(false);
+            }
         }
     }
 
     /** For a name that has no goal any more. Returns true once nothing of it is left. */
     boolean retire(Set<UUID> present) {
+        bridge.takeDown();
         if (mayHaveJob) {
             pursue(new Goal.Stop(name, () -> {}, () -> {}), present);
         }
         return !busy.get() && !mayHaveJob;
     }
 
-    /** Another member is the master now, and cannot see a light job of this one's. */
-    void resign() {
+    /** The member is stopping, so failures are no news. Any thread may call this. */
+    void hush() {
         members = Set.of();
-        workers.execute(this::endBridge);
+    }
+
+    /** Another member is the master now. It replaces the named job, but cannot see a light one of this member's. */
+    void resign() {
+        hush();
+        bridge.takeDown();
     }
 
     private boolean isDue(Goal goal, Situation situation, long now) {
-        if (named != null && named.outcome().isDone()) {
-            named.outcome().join().ifPresent(this::failed);
-            named = null;
+        if (started != null && started.outcome().isDone()) {
+            // A job that ends because a member has left is no news.
+            if (started.members().equals(situation.members())) {
+                started.outcome().join().ifPresent(this::failed);
+            }
+            started = null;
             settled = null;
         }
         if (!situation.equals(tried)) {
             tried = situation;
             backoff.reset();
         }
-        if (situation.equals(settled) && !backoff.isRepeating(now)) {
+        if (!situation.equals(settled)) {
+            return !backoff.isWaiting(now);
+        }
+        if (!(goal instanceof Goal.Run && backoff.isRepeating(now))) {
             problem = null;
         }
-        return !backoff.isWaiting(now)
-                && (!situation.equals(settled)
-                        || (goal instanceof Goal.Repeat repeat
-                                && now - settledAt >= repeat.period().toNanos()));
+        return goal instanceof Goal.Repeat repeat
+                && now - settledAt >= repeat.period().toNanos();
     }
 
     private void step(Goal goal, Situation situation) {
-        settled = null;
+        boolean reached = false;
         try {
-            if (work(goal, situation.members())) {
-                settled = situation;
-                settledAt = System.nanoTime();
-            }
+            reached = work(goal, situation.members());
         } catch (RuntimeException | LinkageError e) {
             failed(e);
         } finally {
+            settled = reached ? situation : null;
+            settledAt = System.nanoTime();
             busy.set(false);
-            wake.run();
+            if (!reached || !(goal instanceof Goal.Repeat) || !members.equals(situation.members())) {
+                wake.run();
+            }
         }
     }
 
@@ -135,7 +145,7 @@ final class Keeper {
             return run(run, present);
         } else if (goal instanceof Goal.Stop stop) {
             stop.before().run();
-            endJobs();
+            endJob();
             stop.after().run();
         } else if (goal instanceof Goal.Repeat repeat) {
             repeat.work().run();
@@ -143,47 +153,31 @@ final class Keeper {
         return true;
     }
 
-    /**
-     * Jet starts no named job until partitions have their backups again, which takes longer the more rows there are. A
-     * light job serves an urgent goal until then.
-     */
     private <L> boolean run(Goal.Run<L> goal, Set<UUID> present) {
         L layout = goal.prepare().get().orElse(null);
         if (layout == null) {
-            endJobs();
+            endJob();
             return true;
         }
-        if (named == null || !named.serves(layout, present)) {
-            mayHaveJob = true;
-            Started light = bridge;
-            if (goal.urgent() && (light == null || !light.serves(layout, present))) {
-                bridge = watch(jobs.submitLight(goal.pipeline().apply(layout)), layout, present);
-                if (light != null) {
-                    Jobs.cancel(light.job());
-                }
-            }
+        if (started == null
+                || !started.layout().equals(layout)
+                || !started.members().equals(present)) {
             if (!awaitWhileCurrent(jobs::canStart, present)) {
                 return false;
             }
-            named = null;
-            jobs.end(name);
+            endJob();
             if (!members.equals(present) || !jobs.isMaster()) {
                 return false;
             }
-            named = watch(jobs.submit(name, goal.pipeline().apply(layout)), layout, present);
+            mayHaveJob = true;
+            Job job = jobs.submit(name, goal.pipeline().apply(layout), present);
+            var outcome = job.getFuture().handle((done, failure) -> Optional.ofNullable(failure));
+            var unused = outcome.thenRun(wake);
+            started = new Started(job, layout, present, outcome);
         }
-        if (bridge != null) {
-            Job job = named.job();
-            if (!awaitWhileCurrent(
-                            () -> job.getStatus() == JobStatus.RUNNING
-                                    || job.getStatus().isTerminal(),
-                            present)
-                    || job.getStatus().isTerminal()) {
-                return false;
-            }
-            endBridge();
-        }
-        return true;
+        Started now = started;
+        return awaitWhileCurrent(() -> now.outcome().isDone() || now.job().getStatus() == JobStatus.RUNNING, present)
+                && !now.outcome().isDone();
     }
 
     private boolean awaitWhileCurrent(BooleanSupplier condition, Set<UUID> present) {
@@ -191,31 +185,15 @@ final class Keeper {
                 && members.equals(present);
     }
 
-    private Started watch(Job job, Object layout, Set<UUID> present) {
-        var outcome = job.getFuture().handle((done, failure) -> Optional.ofNullable(failure));
-        var unused = outcome.thenRun(wake);
-        return new Started(job, layout, present, outcome);
-    }
-
-    private void endJobs() {
-        endBridge();
-        named = null;
+    private void endJob() {
+        started = null;
         jobs.end(name);
         mayHaveJob = false;
     }
 
-    private void endBridge() {
-        Started light = bridge;
-        bridge = null;
-        if (light != null) {
-            Jobs.cancel(light.job());
-        }
-    }
-
     private void failed(Throwable failure) {
-        long now = System.nanoTime();
         boolean fenced = ShardLog.isFenced(failure);
-        backoff.failed(now, fenced);
+        backoff.failed(System.nanoTime(), fenced);
         Throwable root = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                 .takeWhile(cause -> !(cause instanceof ExecutionException))
                 .reduce(failure, (outer, inner) -> inner);
@@ -223,8 +201,8 @@ final class Keeper {
                 ? "Another job has taken over its shards; the cluster may be split"
                 : Objects.requireNonNullElseGet(root.getMessage(), root::toString);
         text = text.substring(0, Math.min(text.length(), MAX_PROBLEM));
-        if (!text.equals(problem) && !Thread.currentThread().isInterrupted()) {
-            LOG.warn("Retrying '{}': {}", name, text);
+        if (!text.equals(problem) && !members.isEmpty()) {
+            LOG.warn("Trying '{}' again: {}", name, text);
             LOG.debug("The failure of '{}'", name, failure);
         }
         problem = text;

@@ -78,6 +78,7 @@ public final class Supervisor implements AutoCloseable {
     @Override
     public void close() {
         listening.close();
+        keepers.values().forEach(Keeper::hush);
         workers.shutdownNow();
     }
 

@@ -1,31 +1,32 @@
 package dev.jetlane.cluster.control;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import dev.jetlane.state.Broker;
-import java.util.concurrent.CompletableFuture;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import java.util.concurrent.CopyOnWriteArrayList;
-import dev.jetlane.broker.EmbeddedBroker;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Map;
-import dev.jetlane.state.Namespace;
-import java.nio.file.Path;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import dev.jetlane.state.Records;
-import dev.jetlane.cluster.Refused;
-import dev.jetlane.state.Secret;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.apache.kafka.common.TopicPartition;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+
+import dev.jetlane.broker.EmbeddedBroker;
+import dev.jetlane.cluster.Refused;
+import dev.jetlane.state.Broker;
+import dev.jetlane.state.Namespace;
+import dev.jetlane.state.Records;
+import dev.jetlane.state.Secret;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.TopicPartition;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ControlTest {
     private static final Section<Integer> COUNTS = new Section<>("counts", Integer.class);
@@ -67,7 +68,8 @@ class ControlTest {
             var genuine = new ArrayList<ConsumerRecord<byte[], byte[]>>();
             Records.read(broker, new TopicPartition("_forged.control", 0), 0, genuine::add);
             ConsumerRecord<byte[], byte[]> old = genuine.get(1);
-            byte[] next = Entry.JSON.writeValueAsBytes(new Change(4, Instant.now()).put(COUNTS, "n", 99).toEntry());
+            byte[] next = Entry.JSON.writeValueAsBytes(
+                    new Change(4, Instant.now()).put(COUNTS, "n", 99).toEntry());
 
             Stream.of(old.value(), next, null, "junk".getBytes(UTF_8))
                     .map(value -> new ProducerRecord<>(old.topic(), 0, old.key(), value, old.headers()))
@@ -86,7 +88,9 @@ class ControlTest {
         try (Broker right = broker("secret", SECRET);
                 Broker wrong = broker("secret", new Secret("some other long secret"));
                 Control control = Control.open(right)) {
-            assertThatThrownBy(() -> Control.open(wrong)).isInstanceOf(Refused.class).hasMessageContaining("JETLANE_SECRET");
+            assertThatThrownBy(() -> Control.open(wrong))
+                    .isInstanceOf(Refused.class)
+                    .hasMessageContaining("JETLANE_SECRET");
             assertThat(new ControlLog(right).end()).isEqualTo(control.state().revision());
         }
     }
@@ -112,7 +116,8 @@ class ControlTest {
     }
 
     private static void increment(Control control) {
-        control.update((state, change) -> change.put(COUNTS, "n", state.get(COUNTS, "n").orElse(0) + 1));
+        control.update((state, change) ->
+                change.put(COUNTS, "n", state.get(COUNTS, "n").orElse(0) + 1));
     }
 
     private static Broker broker(String namespace, Secret secret) {

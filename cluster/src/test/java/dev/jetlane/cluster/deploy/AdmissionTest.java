@@ -1,17 +1,18 @@
 package dev.jetlane.cluster.deploy;
 
-import dev.jetlane.cluster.views.Active;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.control.ControlState;
+import dev.jetlane.cluster.deploy.Inspection.Declared;
+import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.cluster.views.Active;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
-import dev.jetlane.cluster.Refused;
-import dev.jetlane.cluster.routes.Routes;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.jetlane.cluster.deploy.Inspection.Declared;
 
 class AdmissionTest {
     private static final Unit VIEW = fold(Unit.Kind.VIEW, "totals", "v1", null);
@@ -23,8 +24,10 @@ class AdmissionTest {
     void anUnchangedViewMayComeAgainWithANewServiceVersion() {
         Unit next = service("shop", "v2");
 
-        assertThat(Admission.additions(state, List.of(new Declared(VIEW, 1), new Declared(next, 0)), old -> false)).containsExactly(next);
-        assertThatThrownBy(() -> deploy(state, VIEW, next)).hasMessageContaining("view totals v1 is already deployed with other content");
+        assertThat(Admission.additions(state, List.of(new Declared(VIEW, 1), new Declared(next, 0)), old -> false))
+                .containsExactly(next);
+        assertThatThrownBy(() -> deploy(state, VIEW, next))
+                .hasMessageContaining("view totals v1 is already deployed with other content");
     }
 
     @Test
@@ -39,16 +42,22 @@ class AdmissionTest {
     void namesAndResultTopicsCannotClash() {
         ControlState withWindow = deploy(state, fold(Unit.Kind.WINDOW, "hourly", "v1", "out"));
 
-        assertThatThrownBy(() -> deploy(state, service("totals", "v2"))).hasMessageContaining("has the name of the view");
-        assertThatThrownBy(() -> deploy(withWindow, fold(Unit.Kind.WINDOW, "hourly", "v2", "out"))).hasMessageContaining("a second time");
-        assertThat(deploy(withWindow, fold(Unit.Kind.WINDOW, "hourly", "v2", "other")).all(Unit.ALL)).hasSize(4);
+        assertThatThrownBy(() -> deploy(state, service("totals", "v2")))
+                .hasMessageContaining("has the name of the view");
+        assertThatThrownBy(() -> deploy(withWindow, fold(Unit.Kind.WINDOW, "hourly", "v2", "out")))
+                .hasMessageContaining("a second time");
+        assertThat(deploy(withWindow, fold(Unit.Kind.WINDOW, "hourly", "v2", "other"))
+                        .all(Unit.ALL))
+                .hasSize(4);
     }
 
     @Test
     void aHeldServiceCannotLoseAVersion() {
-        ControlState held = deploy(state, service("shop", "v2")).with(change -> change.put(Routes.HOLDS, "shop", "A rollout is running"));
+        ControlState held = deploy(state, service("shop", "v2"))
+                .with(change -> change.put(Routes.HOLDS, "shop", "A rollout is running"));
 
-        assertThatThrownBy(() -> Admission.checkRemoval(held, service("shop", "v2"), false)).hasMessage("A rollout is running");
+        assertThatThrownBy(() -> Admission.checkRemoval(held, service("shop", "v2"), false))
+                .hasMessage("A rollout is running");
     }
 
     @Test
@@ -65,30 +74,49 @@ class AdmissionTest {
                     now = deploy(before, unit);
                 } else if (before.get(Unit.ALL, unit.key()).isPresent()) {
                     Admission.checkRemoval(before, unit, true);
-                    now = before.with(change -> Admission.remove(before, change, List.of(unit))).with(change -> change.remove(Retired.ALL, unit.key()));
+                    now = before.with(change -> Admission.remove(before, change, List.of(unit)))
+                            .with(change -> change.remove(Retired.ALL, unit.key()));
                     removals++;
                 }
             } catch (Refused expected) {
                 continue;
             }
-            List<String> services = Unit.versionsOf(now, "shop").stream().map(Unit::version).toList();
-            assertThat(Routes.table(now).weights("shop").map(route -> List.copyOf(route.shares().keySet())).orElse(List.of())).isEqualTo(services);
-            assertThat(Active.unit(now, "totals").isPresent()).isEqualTo(!Unit.versionsOf(now, "totals").isEmpty());
-            assertThat(services.isEmpty() || Active.unit(now, "totals").isPresent()).isTrue();
+            List<String> services =
+                    Unit.versionsOf(now, "shop").stream().map(Unit::version).toList();
+            assertThat(Routes.table(now)
+                            .weights("shop")
+                            .map(route -> List.copyOf(route.shares().keySet()))
+                            .orElse(List.of()))
+                    .isEqualTo(services);
+            assertThat(Active.unit(now, "totals").isPresent())
+                    .isEqualTo(!Unit.versionsOf(now, "totals").isEmpty());
+            assertThat(services.isEmpty() || Active.unit(now, "totals").isPresent())
+                    .isTrue();
         }
         assertThat(removals).isGreaterThan(100);
     }
 
     private static ControlState deploy(ControlState state, Unit... units) {
-        List<Declared> declared = Stream.of(units).map(unit -> new Declared(unit, 0)).toList();
-        return state.with(change -> Admission.add(state, change, Admission.additions(state, declared, old -> false), false));
+        List<Declared> declared =
+                Stream.of(units).map(unit -> new Declared(unit, 0)).toList();
+        return state.with(
+                change -> Admission.add(state, change, Admission.additions(state, declared, old -> false), false));
     }
 
     private static Unit fold(Unit.Kind kind, String name, String version, String results) {
-        return new Unit(kind, name, version, 0, Instant.EPOCH, null, new Unit.Input("sales", results, null, false), null);
+        return new Unit(
+                kind, name, version, 0, Instant.EPOCH, null, new Unit.Input("sales", results, null, false), null);
     }
 
     private static Unit service(String name, String version) {
-        return new Unit(Unit.Kind.SERVICE, name, version, 0, Instant.EPOCH, null, null, new Unit.Serving(List.of("totals"), false, false));
+        return new Unit(
+                Unit.Kind.SERVICE,
+                name,
+                version,
+                0,
+                Instant.EPOCH,
+                null,
+                null,
+                new Unit.Serving(List.of("totals"), false, false));
     }
 }

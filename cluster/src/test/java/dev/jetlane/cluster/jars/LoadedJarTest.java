@@ -1,25 +1,26 @@
 package dev.jetlane.cluster.jars;
 
-import dev.jetlane.api.Application;
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.io.InputStream;
-import java.util.List;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.net.URI;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jetlane.api.Application;
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class LoadedJarTest {
     private static final String SOURCE = """
@@ -97,7 +98,8 @@ class LoadedJarTest {
 
     @Test
     void newLinesAndRenumberedLambdasChangeNothing() throws IOException {
-        try (LoadedJar jar = load(edit("/*before*/", "Runnable other = () -> {};\n\nFunctions.Merge<Total> more = (a, b) -> a;"))) {
+        try (LoadedJar jar =
+                load(edit("/*before*/", "Runnable other = () -> {};\n\nFunctions.Merge<Total> more = (a, b) -> a;"))) {
             assertThat(viewOf(jar)).isEqualTo(view);
             assertThat(serviceOf(jar)).isEqualTo(service);
         }
@@ -108,7 +110,8 @@ class LoadedJarTest {
         Path file = compile(Map.of("App", SOURCE, "Logger", "package org.slf4j; public class Logger {}"));
         try (LoadedJar jar = LoadedJar.open("test", file, Map.of());
                 InputStream resource = jar.classLoader().getResourceAsStream("org/slf4j/Logger.class")) {
-            assertThat(jar.classLoader().loadClass("org.slf4j.Logger").isInterface()).isFalse();
+            assertThat(jar.classLoader().loadClass("org.slf4j.Logger").isInterface())
+                    .isFalse();
             assertThat(resource.readAllBytes()).hasSizeLessThan(300);
             assertThat(file).doesNotExist();
         }
@@ -117,8 +120,10 @@ class LoadedJarTest {
     @Test
     void aJarWithNoUsableApplicationSaysWhy() {
         assertThatThrownBy(() -> load("public class App {}")).hasMessageContaining("no public class that implements");
-        assertThatThrownBy(() -> load(edit("private final int", "App(int x) {} private final int"))).hasMessageContaining("no arguments");
-        assertThatThrownBy(() -> load(edit("\"hello\".strip()", "\"\".substring(1)"))).hasMessageContaining("StringIndexOutOfBounds");
+        assertThatThrownBy(() -> load(edit("private final int", "App(int x) {} private final int")))
+                .hasMessageContaining("no arguments");
+        assertThatThrownBy(() -> load(edit("\"hello\".strip()", "\"\".substring(1)")))
+                .hasMessageContaining("StringIndexOutOfBounds");
     }
 
     @Test
@@ -127,9 +132,12 @@ class LoadedJarTest {
         byte[] two = {2};
         String hash = JarContents.hash(pack(List.of(Map.entry("a", one), Map.entry("b", two))));
 
-        assertThat(JarContents.hash(pack(List.of(Map.entry("b", two), Map.entry("a", one))))).isEqualTo(hash);
-        assertThat(JarContents.hash(pack(List.of(Map.entry("a", two), Map.entry("b", one))))).isNotEqualTo(hash);
-        assertThatThrownBy(() -> JarContents.hash(pack(List.of(Map.entry("Huge.class", new byte[17 << 20]))))).hasMessageContaining("larger than 16 MB");
+        assertThat(JarContents.hash(pack(List.of(Map.entry("b", two), Map.entry("a", one)))))
+                .isEqualTo(hash);
+        assertThat(JarContents.hash(pack(List.of(Map.entry("a", two), Map.entry("b", one)))))
+                .isNotEqualTo(hash);
+        assertThatThrownBy(() -> JarContents.hash(pack(List.of(Map.entry("Huge.class", new byte[17 << 20])))))
+                .hasMessageContaining("larger than 16 MB");
     }
 
     private static String edit(String before, String after) {
@@ -151,12 +159,19 @@ class LoadedJarTest {
 
     private static Path compile(Map<String, String> sources) throws IOException {
         Path out = Files.createTempDirectory(folder, "classes");
-        String api = Path.of(URI.create(Application.class.getProtectionDomain().getCodeSource().getLocation().toString())).toString();
+        String api = Path.of(URI.create(Application.class
+                        .getProtectionDomain()
+                        .getCodeSource()
+                        .getLocation()
+                        .toString()))
+                .toString();
         var arguments = new ArrayList<>(List.of("-proc:none", "-nowarn", "-cp", api, "-d", out.toString()));
         for (var source : sources.entrySet()) {
-            arguments.add(Files.writeString(out.resolve(source.getKey() + ".java"), source.getValue()).toString());
+            arguments.add(Files.writeString(out.resolve(source.getKey() + ".java"), source.getValue())
+                    .toString());
         }
-        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new))).isZero();
+        assertThat(ToolProvider.getSystemJavaCompiler().run(null, null, null, arguments.toArray(String[]::new)))
+                .isZero();
         var entries = new ArrayList<Map.Entry<String, byte[]>>();
         try (Stream<Path> files = Files.walk(out)) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {

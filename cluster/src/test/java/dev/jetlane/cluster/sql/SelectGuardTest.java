@@ -1,51 +1,55 @@
 package dev.jetlane.cluster.sql;
 
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import dev.jetlane.cluster.Refused;
-import java.util.Set;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.jetlane.cluster.Refused;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class SelectGuardTest {
     private static final Set<String> VIEWS = Set.of("a", "b-c");
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "select * from a;",
-        "SELECT x, COUNT(*) FROM a GROUP BY x ORDER BY 2 DESC LIMIT 3",
-        "SELECT * FROM a AS l LEFT JOIN \"b-c\" r ON l.x = r.x",
-        "SELECT x FROM (SELECT x FROM a) t UNION ALL SELECT x FROM \"b-c\"",
-        "WITH t AS (SELECT * FROM a) SELECT * FROM t -- DROP MAPPING a",
-        "SELECT 'DELETE FROM other' FROM a"
-    })
+    @ValueSource(
+            strings = {
+                "select * from a;",
+                "SELECT x, COUNT(*) FROM a GROUP BY x ORDER BY 2 DESC LIMIT 3",
+                "SELECT * FROM a AS l LEFT JOIN \"b-c\" r ON l.x = r.x",
+                "SELECT x FROM (SELECT x FROM a) t UNION ALL SELECT x FROM \"b-c\"",
+                "WITH t AS (SELECT * FROM a) SELECT * FROM t -- DROP MAPPING a",
+                "SELECT 'DELETE FROM other' FROM a"
+            })
     void letsThroughSelectsOverViews(String query) {
         assertThat(SelectGuard.check(query, VIEWS)).contains("a");
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "",
-        "SELEC 1",
-        "DELETE FROM a",
-        "SINK INTO a SELECT * FROM a",
-        "CREATE JOB j AS SINK INTO a SELECT * FROM a",
-        "SELECT * FROM a; DROP MAPPING a",
-        "SHOW MAPPINGS",
-        "SELECT * FROM other",
-        "SELECT * FROM information_schema.mappings",
-        "SELECT * FROM TABLE(csv_file('/nowhere'))",
-        "SELECT * FROM a, TABLE(generate_stream(1))",
-        "SELECT * FROM a WHERE EXISTS (SELECT 1 FROM other)",
-        "SELECT CASE WHEN x IN (SELECT y FROM other) THEN 1 END FROM a",
-        "SELECT * FROM a ORDER BY (SELECT 1 FROM other)",
-        "SELECT * FROM (WITH other AS (SELECT * FROM a) SELECT * FROM other) t, other",
-        "WITH other AS (SELECT * FROM other) SELECT * FROM other",
-        "SELECT * FROM a UNION TABLE other",
-        "SELECT get_ddl('relation', 'other')"
-    })
+    @ValueSource(
+            strings = {
+                "",
+                "SELEC 1",
+                "DELETE FROM a",
+                "SINK INTO a SELECT * FROM a",
+                "CREATE JOB j AS SINK INTO a SELECT * FROM a",
+                "SELECT * FROM a; DROP MAPPING a",
+                "SHOW MAPPINGS",
+                "SELECT * FROM other",
+                "SELECT * FROM information_schema.mappings",
+                "SELECT * FROM TABLE(csv_file('/nowhere'))",
+                "SELECT * FROM a, TABLE(generate_stream(1))",
+                "SELECT * FROM a WHERE EXISTS (SELECT 1 FROM other)",
+                "SELECT CASE WHEN x IN (SELECT y FROM other) THEN 1 END FROM a",
+                "SELECT * FROM a ORDER BY (SELECT 1 FROM other)",
+                "SELECT * FROM (WITH other AS (SELECT * FROM a) SELECT * FROM other) t, other",
+                "WITH other AS (SELECT * FROM other) SELECT * FROM other",
+                "SELECT * FROM a UNION TABLE other",
+                "SELECT get_ddl('relation', 'other')"
+            })
     void refusesAllElse(String query) {
         assertThatThrownBy(() -> SelectGuard.check(query, VIEWS)).isInstanceOf(Refused.class);
     }
@@ -66,8 +70,10 @@ class SelectGuardTest {
                     .mapToObj(wrappers::get)
                     .reduce("SELECT * FROM TARGET", (inner, outer) -> outer.formatted(inner));
 
-            assertThat(SelectGuard.check(query.replace("TARGET", "\"b-c\""), VIEWS)).contains("b-c");
-            assertThatThrownBy(() -> SelectGuard.check(query.replace("TARGET", "other"), VIEWS)).hasMessageContaining("'other'");
+            assertThat(SelectGuard.check(query.replace("TARGET", "\"b-c\""), VIEWS))
+                    .contains("b-c");
+            assertThatThrownBy(() -> SelectGuard.check(query.replace("TARGET", "other"), VIEWS))
+                    .hasMessageContaining("'other'");
         }
     }
 

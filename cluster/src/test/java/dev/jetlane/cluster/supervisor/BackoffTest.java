@@ -1,8 +1,10 @@
 package dev.jetlane.cluster.supervisor;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class BackoffTest {
     private static final long SECOND = 1_000_000_000L;
 

@@ -51,14 +51,19 @@ public final class DeadLetterController {
         if (limit < 1 || limit > MAX_LIMIT) {
             throw Refused.invalid("The limit is %d; use 1 to %d", limit, MAX_LIMIT);
         }
-        return platform.views().deadLetters(name, limit).stream()
-                .map(DeadLetterController::show)
-                .toList();
+        List<DeadLetter> letters = platform.subscriptions().exists(name)
+                ? platform.subscriptions().deadLetters(name, limit)
+                : platform.views().deadLetters(name, limit);
+        return letters.stream().map(DeadLetterController::show).toList();
     }
 
     @PostMapping("/replay")
     Map<String, Long> replay(@PathVariable String name) {
-        return Map.of("replayed", platform.views().replay(name));
+        return Map.of(
+                "replayed",
+                platform.subscriptions().exists(name)
+                        ? platform.subscriptions().replay(name)
+                        : platform.views().replay(name));
     }
 
     private static Shown show(DeadLetter letter) {
