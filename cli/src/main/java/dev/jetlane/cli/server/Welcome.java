@@ -35,13 +35,21 @@ record Welcome(GatewayClient gateway, String broker, DataFolder data, boolean tr
         lines.add("  " + Installed.commandLine("new", List.of("my-app")));
         lines.addAll(List.of(
                 "",
-                "  Console  " + gateway.url()
-                        + gateway.post("/api/console/codes", null).path("path").asString() + "  (signs in once)",
+                "  Console  " + gateway.url() + console(),
                 "  Broker   " + broker,
                 "  Data     " + data.path(),
                 "",
                 "Press Ctrl-C to stop."));
         Terminal.lines(lines);
+    }
+
+    /** A link that signs in is a convenience, and no reason to stop what is running. */
+    private String console() {
+        try {
+            return gateway.post("/api/console/codes", null).path("path").asString() + "  (signs in once)";
+        } catch (GatewayError noCode) {
+            return "/console/";
+        }
     }
 
     private String client(String command) {
