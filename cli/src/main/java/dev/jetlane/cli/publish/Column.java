@@ -82,7 +82,7 @@ final class Column {
             numbers++;
             fractions |= number.fraction();
             ungrouped =
-                    ungrouped || cell.chars().filter(letter -> letter == '.').count() < 2 && cell.indexOf(' ') < 0;
+                    ungrouped || (cell.indexOf('.') == cell.lastIndexOf('.') && cell.indexOf(' ') < 0);
             marks.add(line, cell, number.withPoint(), number.withComma());
             return;
         }
