@@ -9,6 +9,7 @@ import dev.jetlane.gateway.admin.DeploymentController;
 import dev.jetlane.gateway.admin.RouteController;
 import dev.jetlane.gateway.admin.StatusController;
 import dev.jetlane.gateway.admin.UpgradeController;
+import dev.jetlane.gateway.calls.CallsConfiguration;
 import dev.jetlane.gateway.health.HealthController;
 import dev.jetlane.gateway.health.MetricsConfiguration;
 import dev.jetlane.gateway.http.HttpConfiguration;
@@ -42,6 +43,7 @@ import org.springframework.context.annotation.Import;
 })
 @Import({
     HttpConfiguration.class,
+    CallsConfiguration.class,
     HealthController.class,
     MetricsConfiguration.class,
     DeadLetterController.class,
