@@ -81,8 +81,7 @@ final class Column {
         if (number != null) {
             numbers++;
             fractions |= number.fraction();
-            ungrouped =
-                    ungrouped || (cell.indexOf('.') == cell.lastIndexOf('.') && cell.indexOf(' ') < 0);
+            ungrouped = ungrouped || (cell.indexOf('.') == cell.lastIndexOf('.') && cell.indexOf(' ') < 0);
             marks.add(line, cell, number.withPoint(), number.withComma());
             return;
         }
