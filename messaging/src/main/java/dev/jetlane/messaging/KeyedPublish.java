@@ -20,6 +20,10 @@ record KeyedPublish(String name, String topic, List<Event> events, long checksum
         return new KeyedPublish(topic + ":" + idempotencyKey, topic, events, checksum.getValue());
     }
 
+    int slot() {
+        return Math.floorMod(name.hashCode(), ReceiptLog.SLOTS);
+    }
+
     private static void add(CRC32C checksum, byte @Nullable [] bytes) {
         if (bytes != null) {
             checksum.update(bytes);

@@ -70,7 +70,7 @@ public final class Publisher implements AutoCloseable {
                     Reason.INVALID, "An idempotency key must have 1 to %d characters".formatted(MAX_IDEMPOTENCY_KEY));
         }
         var attempt = KeyedPublish.of(topic, idempotencyKey, events);
-        ReceiptLog log = receipts.get(Math.floorMod(attempt.name().hashCode(), receipts.size()));
+        ReceiptLog log = receipts.get(attempt.slot());
         return BrokerRefusals.translating(topic, () -> {
             admit(topic, events);
             return log.publishOnce(attempt);

@@ -57,7 +57,7 @@ final class Sending implements Callback {
         } catch (InterruptedException e) {
             throw new InterruptException(e);
         } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException failure ? failure : new KafkaException(e);
+            throw e.getCause() instanceof RuntimeException failure ? failure : new KafkaException(e.getCause());
         }
     }
 

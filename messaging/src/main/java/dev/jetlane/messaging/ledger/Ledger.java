@@ -171,6 +171,10 @@ public final class Ledger<C> {
         return window.cursor(source).frontier;
     }
 
+    public int recordsInMemory() {
+        return window.size();
+    }
+
     public Progress progress() {
         return Progress.of(desk.members(), window, lanes, leases);
     }

@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * and only then answers. An owner that has been replaced cannot commit, so it can deliver nothing.
  */
 final class Owner implements AutoCloseable {
-    static final int MAX_RECORDS = 20_000;
+    private static final int MAX_RECORDS = 20_000;
 
     private static final long MAX_BYTES = 16 << 20;
     /** Jet can cancel the job only between two stretches of work. */
@@ -114,8 +114,7 @@ final class Owner implements AutoCloseable {
     /** Takes requests only once the backlog is in the window, so that a call that does not wait still finds it. */
     private void warmUp() {
         boolean wantsMore = feed.read(Duration.ofMillis(10), Owner::now);
-        if (ledger.isRestored()
-                && (!wantsMore || unread() == 0 || ledger.progress().unfinished() >= MAX_RECORDS)) {
+        if (ledger.isRestored() && (!wantsMore || unread() == 0 || ledger.recordsInMemory() >= MAX_RECORDS / 2)) {
             inbox = new Inbox(member, subscription, feed);
             closers.push(inbox::close);
         }
