@@ -14,6 +14,7 @@ import dev.jetlane.gateway.health.HealthController;
 import dev.jetlane.gateway.health.MetricsConfiguration;
 import dev.jetlane.gateway.http.HttpConfiguration;
 import dev.jetlane.gateway.topics.PublishController;
+import dev.jetlane.gateway.topics.SubscriptionController;
 import dev.jetlane.gateway.topics.TopicController;
 import dev.jetlane.gateway.views.ViewController;
 import dev.jetlane.messaging.Publisher;
@@ -54,6 +55,7 @@ import org.springframework.context.annotation.Import;
     ViewController.class,
     PublishController.class,
     TopicController.class,
+    SubscriptionController.class,
 })
 class GatewayConfiguration {
     // The platform owns these and closes them, so Spring must not.
