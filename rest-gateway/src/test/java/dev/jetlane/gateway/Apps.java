@@ -8,6 +8,8 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
@@ -63,6 +65,18 @@ public final class Apps {
             deployment
                     .service(deployment.setting("service"), deployment.setting("version", "v1"))
                     .get(request -> new Total(greeting, 1));
+        }
+    }
+
+    /** Answers once the file named by the setting {@code gate} exists. */
+    public static final class Gated implements Application {
+        @Override
+        public void declare(Deployment deployment) {
+            String gate = deployment.setting("gate");
+            deployment.service("gated", "v1").get(request -> {
+                org.awaitility.Awaitility.await().until(() -> Files.exists(Path.of(gate)));
+                return new Total("through", 1);
+            });
         }
     }
 

@@ -58,6 +58,7 @@ class ViewsOverHttpTest {
                     .orElse(null);
         }
         assertThat(listed).containsExactlyInAnyOrderElementsOf(keys);
+        assertThat(sql("SELECT id FROM plain").ok().path("rows")).hasSameSizeAs(keys);
         assertThat(stack.call("PUT", "/api/views/plain", "{\"topic\":\"made-later\",\"key\":\"other\"}")
                         .problem(409))
                 .contains("new version");

@@ -9,6 +9,7 @@ import dev.jetlane.cluster.jars.StoredJar;
 import dev.jetlane.cluster.member.Code;
 import dev.jetlane.cluster.member.DeployedCode;
 import dev.jetlane.cluster.member.MemberCall;
+import dev.jetlane.dispatcher.handler.Answerer;
 import dev.jetlane.views.Views;
 import java.io.Serializable;
 import java.util.List;
@@ -28,6 +29,9 @@ record Inspection(List<Declared> units, List<WantedTopic> topics) implements Ser
     static MemberCall<Inspection> of(StoredJar jar, long revision) {
         return (member, context) -> {
             try (JarCache.Hold hold = context.code().hold(jar)) {
+                // Whatever would fail its job should refuse the deploy now.
+                hold.jar().spec().folds().forEach(Views::check);
+                hold.jar().spec().services().forEach(service -> new Answerer(service, context.backend(member)));
                 return inspect(jar, hold.jar(), context.stateAt(revision), context.code());
             } catch (LinkageError | TypeNotPresentException e) {
                 throw Refused.invalid("The jar needs a class that cannot be loaded: %s", e);
@@ -37,7 +41,6 @@ record Inspection(List<Declared> units, List<WantedTopic> topics) implements Ser
 
     private static Inspection inspect(StoredJar stored, LoadedJar jar, ControlState state, DeployedCode deployed) {
         DeploymentSpec spec = jar.spec();
-        spec.folds().forEach(Views::check);
         List<Declared> units = Stream.concat(
                         spec.folds().stream().map(fold -> Unit.of(fold, stored, null)),
                         spec.services().stream().map(service -> Unit.of(service, stored)))

@@ -90,7 +90,7 @@ public final class LoadedJar implements AutoCloseable {
             throw Refused.invalid("The jar needs a class that it does not hold: %s", e.getMessage());
         } catch (InvocationTargetException | ExceptionInInitializerError e) {
             throw refusal(Objects.requireNonNullElse(e.getCause(), e));
-        } catch (Exception | LinkageError | AssertionError | StackOverflowError e) {
+        } catch (Throwable e) {
             throw refusal(e);
         } finally {
             thread.setContextClassLoader(before);

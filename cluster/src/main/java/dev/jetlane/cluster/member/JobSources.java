@@ -24,8 +24,7 @@ public final class JobSources {
     public static ServiceSource service(Unit unit) {
         var name = new Name(unit.key(), unit.generation());
         return member -> name.open(member, code -> {
-            MemberContext context = MemberContext.of(member);
-            var backend = new ViewBackend(context.views(member), context.publisher());
+            Backend backend = MemberContext.of(member).backend(member);
             return new ServiceLease(code.service(), backend, code.jar().classLoader(), code);
         });
     }

@@ -10,6 +10,7 @@ import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.supervisor.Supervisor;
 import dev.jetlane.cluster.views.SqlMappings;
 import dev.jetlane.cluster.views.ViewCatalog;
+import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.state.Broker;
 import java.time.Duration;
@@ -66,8 +67,8 @@ public final class MemberContext {
         return code;
     }
 
-    public Publisher publisher() {
-        return publisher;
+    public Backend backend(HazelcastInstance member) {
+        return new ViewBackend(views(member), publisher);
     }
 
     public synchronized ViewCatalog views(HazelcastInstance member) {

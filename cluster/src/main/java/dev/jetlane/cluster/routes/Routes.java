@@ -37,7 +37,6 @@ public final class Routes {
     private static final Section<Weights> WEIGHTS = new Section<>("routes", Weights.class);
     private static final Section<Boolean> PLAIN = new Section<>("plain-versions", Boolean.class);
     private static final int MAX_HISTORY = 200;
-    private static final int MAX_SERVICES = 1000;
     private static final Duration FOLLOW = Duration.ofSeconds(15);
 
     private final HazelcastInstance hazelcast;
@@ -206,9 +205,6 @@ public final class Routes {
     }
 
     private static void record(ControlState state, Change change, RouteTable next, String cause, boolean undoable) {
-        if (next.services().size() > MAX_SERVICES) {
-            throw Refused.tooLarge("At most %d services can have a route", MAX_SERVICES);
-        }
         var before = new TreeMap<String, SortedMap<String, Double>>();
         var after = new TreeMap<String, SortedMap<String, Double>>();
         state.all(WEIGHTS).forEach((service, weights) -> {

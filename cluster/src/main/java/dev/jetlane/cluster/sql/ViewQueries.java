@@ -10,6 +10,7 @@ import com.hazelcast.sql.SqlStatement;
 import com.hazelcast.sql.impl.SqlErrorCode;
 import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.member.MemberCall;
 import dev.jetlane.cluster.views.Active;
 import dev.jetlane.cluster.views.ViewCatalog;
 import java.time.Duration;
@@ -40,6 +41,7 @@ public record ViewQueries(HazelcastInstance hazelcast, Control control, ViewCata
                 throw Refused.unavailable("The view '%s' is restoring; try again shortly", view);
             }
         }
+        MemberCall.awaitFollowed(hazelcast, control.state().revision());
         var statement = new SqlStatement(query)
                 .setExpectedResultType(SqlExpectedResultType.ROWS)
                 .setCursorBufferSize(Math.min(limit + 1, 1000))

@@ -3,14 +3,35 @@ package dev.jetlane.cluster.views;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.control.Section;
 import dev.jetlane.cluster.deploy.Unit;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The version of a view that serves, and the one that served before it if that is still deployed. */
-public record Active(String version, @Nullable String previous) {
+/**
+ * The version of a view that serves.
+ *
+ * @param previous the one that served before it, if that is still deployed
+ * @param heldUntil while a switch is under way, reads wait for it, at most until this time
+ */
+public record Active(
+        String version, @Nullable String previous, @Nullable Instant heldUntil) {
+    static final Duration LONGEST_HOLD = Duration.ofSeconds(2);
+
     /** By view. */
     public static final Section<Active> ALL = new Section<>("active-views", Active.class);
+
+    public Active(String version, @Nullable String previous) {
+        this(version, previous, null);
+    }
+
+    /** How much longer reads of the view should wait. Another host's clock set the end, so it is bounded here too. */
+    static Duration holdOn(ControlState state, String view) {
+        Instant until = state.get(ALL, view).map(Active::heldUntil).orElse(null);
+        long millis = until == null ? 0 : Duration.between(Instant.now(), until).toMillis();
+        return Duration.ofMillis(Math.max(0, Math.min(millis, LONGEST_HOLD.toMillis())));
+    }
 
     public static Optional<Unit> unit(ControlState state, String view) {
         return state.get(ALL, view).flatMap(active -> state.get(Unit.ALL, Unit.key(view, active.version())));

@@ -1,12 +1,13 @@
 package dev.jetlane.cluster.views;
 
+import dev.jetlane.api.spec.ViewSpec;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.deploy.Unit;
 import dev.jetlane.cluster.member.Code;
 import dev.jetlane.cluster.member.DeployedCode;
-import dev.jetlane.views.ViewId;
 import dev.jetlane.views.Views;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.slf4j.Logger;
@@ -19,7 +20,7 @@ public final class SqlMappings {
     private final Views engine;
     private final Control control;
     private final DeployedCode code;
-    private final Map<String, ViewId> exposed = new HashMap<>();
+    private final Map<String, List<?>> exposed = new HashMap<>();
     private Set<?> members = Set.of();
 
     public SqlMappings(Views engine, Control control, DeployedCode code) {
@@ -28,16 +29,21 @@ public final class SqlMappings {
         this.code = code;
     }
 
-    /** Plain views are exposed each time, since their columns come from their rows. */
+    /** Cheap where nothing has changed. */
     public synchronized void reconcile() {
         for (Unit view : Active.units(control.state())) {
-            if (view.plain() != null || !view.viewId().equals(exposed.get(view.name()))) {
-                try (Code declared = code.open(view)) {
-                    engine.expose(view.viewId(), declared.view());
-                    exposed.put(view.name(), view.viewId());
-                } catch (RuntimeException e) {
-                    LOG.info("The {} is not in SQL yet: {}", view, e.getMessage());
+            try (Code declared = code.open(view)) {
+                ViewSpec<?, ?> spec = declared.view();
+                // Rows that are not records get their columns from a sample, which new events may change.
+                List<?> basis = spec.view().rowType().isRecord()
+                        ? List.of(view)
+                        : List.of(view, engine.status(view.viewId(), null));
+                if (!basis.equals(exposed.get(view.name()))) {
+                    engine.expose(view.viewId(), spec);
+                    exposed.put(view.name(), basis);
                 }
+            } catch (RuntimeException e) {
+                LOG.debug("The {} is not in SQL yet", view, e);
             }
         }
     }

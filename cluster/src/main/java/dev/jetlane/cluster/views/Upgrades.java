@@ -8,7 +8,9 @@ import dev.jetlane.cluster.deploy.Unit;
 import dev.jetlane.cluster.member.MemberCall;
 import dev.jetlane.state.Broker;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
+import java.util.function.UnaryOperator;
 
 /** Moves a view from one of its versions to another. The version that was active keeps running, as the way back. */
 public final class Upgrades {
@@ -41,19 +43,12 @@ public final class Upgrades {
         if (!hasCaughtUp(candidate)) {
             throw Refused.conflict("The %s has not caught up with its topic yet; try again when it has", candidate);
         }
-        ControlState after = control.update((state, change) -> {
-            if (!ViewCatalog.find(state, view, version).equals(candidate)
-                    || state.get(CarryOver.ALL, view).isPresent()) {
-                throw Refused.conflict("The view '%s' is being changed; try again", view);
-            }
-            if (!Active.is(state, candidate)) {
-                change.put(
-                        Active.ALL,
-                        view,
-                        new Active(version, ViewCatalog.find(state, view, null).version()));
-            }
-        });
-        MemberCall.awaitFollowed(hazelcast, after.revision());
+        // Members hear of a change at different moments. Holding reads first means that nobody who has seen a row of
+        // the new version can be answered from the old one.
+        point(
+                candidate,
+                old -> new Active(old.version(), old.previous(), Instant.now().plus(Active.LONGEST_HOLD)));
+        point(candidate, old -> new Active(version, old.version()));
     }
 
     public void switchBack(String view) {
@@ -65,6 +60,21 @@ public final class Upgrades {
                         .map(Active::previous)
                         .orElseThrow(
                                 () -> Refused.conflict("The view '%s' has no earlier version to go back to", view)));
+    }
+
+    private void point(Unit candidate, UnaryOperator<Active> move) {
+        String view = candidate.name();
+        ControlState after = control.update((state, change) -> {
+            if (!state.all(Unit.ALL).containsValue(candidate)
+                    || state.get(CarryOver.ALL, view).isPresent()) {
+                throw Refused.conflict("The view '%s' is being changed; try again", view);
+            }
+            if (!Active.is(state, candidate)) {
+                change.put(
+                        Active.ALL, view, move.apply(state.get(Active.ALL, view).orElseThrow()));
+            }
+        });
+        MemberCall.awaitFollowed(hazelcast, after.revision());
     }
 
     private boolean hasCaughtUp(Unit view) {

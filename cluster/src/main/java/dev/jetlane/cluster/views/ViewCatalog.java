@@ -41,12 +41,14 @@ public final class ViewCatalog {
 
     /** The rows of the active version. Ask again for each request, to follow a switch. */
     public Rows rows(String view) {
-        Snapshot now = snapshot();
-        Rows rows = now.active().get(view);
+        Rows rows = snapshot().active().get(view);
         if (rows == null) {
-            Unit unit = find(now.state(), view, null);
-            rows = rows(unit);
-            now.active().put(view, rows);
+            ControlState state = afterSwitch(view);
+            rows = rows(find(state, view, null));
+            Snapshot now = snapshot();
+            if (now.state().revision() == state.revision()) {
+                now.active().put(view, rows);
+            }
         }
         return rows;
     }
@@ -115,6 +117,11 @@ public final class ViewCatalog {
                 ? active
                 : state.get(Unit.ALL, Unit.key(view, version))
                         .orElseThrow(() -> Refused.notFound("The view '%s' has no version '%s'", view, version));
+    }
+
+    private ControlState afterSwitch(String view) {
+        return control.await(state -> Active.holdOn(state, view).isZero(), Active.holdOn(control.state(), view))
+                .orElseGet(control::state);
     }
 
     private Snapshot snapshot() {

@@ -98,7 +98,7 @@ public final class ViewController {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (true) {
             try {
-                return read.apply(views.rows(views.find(view, version)));
+                return read.apply(version == null ? views.rows(view) : views.rows(views.find(view, version)));
             } catch (ViewRestoring e) {
                 if (System.nanoTime() - deadline >= 0) {
                     throw e;
