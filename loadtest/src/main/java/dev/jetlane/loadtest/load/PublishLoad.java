@@ -103,6 +103,10 @@ public final class PublishLoad implements AutoCloseable {
                 .toList();
     }
 
+    boolean isClosed() {
+        return closed;
+    }
+
     public int acknowledged() {
         return acknowledged.size();
     }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** GET requests at a steady rate, spread over gateways. A slow answer holds no later request back. */
 public final class RequestLoad implements AutoCloseable {
-    private static final int MOST_IN_FLIGHT = 1_000;
+    private static final int MOST_IN_FLIGHT = 2_000;
 
     private final Semaphore room = new Semaphore(MOST_IN_FLIGHT);
     private final Queue<Outcome> outcomes = new ConcurrentLinkedQueue<>();
@@ -117,7 +117,13 @@ public final class RequestLoad implements AutoCloseable {
     }
 
     public Duration longestWait() {
+        return longestWaitAfter(Instant.MIN);
+    }
+
+    /** Of the requests that ended after this moment. */
+    public Duration longestWaitAfter(Instant moment) {
         return outcomes.stream()
+                .filter(outcome -> outcome.sent().plus(outcome.waited()).isAfter(moment))
                 .map(Outcome::waited)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();

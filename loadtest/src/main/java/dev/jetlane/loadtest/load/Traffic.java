@@ -18,8 +18,6 @@ import tools.jackson.databind.JsonNode;
  * asked for.
  */
 public final class Traffic implements AutoCloseable {
-    /** Part of the problem of an answer whose count has fallen. */
-    public static final String FELL = "eventCount fell";
 
     private static final int REQUESTS_PER_SECOND = 50;
     private static final Duration SETTLING = Duration.ofSeconds(90);
@@ -68,7 +66,7 @@ public final class Traffic implements AutoCloseable {
             }
             long count = row.path("eventCount").asLong(0);
             highestCounts.merge(serial, count, Math::max);
-            return count < seenBefore ? "%s from %d: %s".formatted(FELL, seenBefore, reply) : null;
+            return count < seenBefore ? "eventCount fell from %d: %s".formatted(seenBefore, reply) : null;
         });
     }
 
@@ -88,6 +86,15 @@ public final class Traffic implements AutoCloseable {
         return publishing;
     }
 
+    /** Waits for a second's worth of further right answers, and of events where publishing goes on. */
+    public void awaitFlowing() {
+        int before = publishing.acknowledged();
+        requests.awaitAnswers(REQUESTS_PER_SECOND);
+        Wait.until(
+                "more events to be acknowledged",
+                () -> publishing.isClosed() || publishing.acknowledged() > before + REQUESTS_PER_SECOND);
+    }
+
     /** Stops publishing and asking. */
     public void finish() {
         try (requests) {
@@ -96,13 +103,18 @@ public final class Traffic implements AutoCloseable {
     }
 
     /** Stops publishing, and waits until every row equals the calculation over the acknowledged events. */
-    public void assertRowsRight() {
+    public void awaitRightRows() {
         publishing.close();
         List<Summary> expected = publishing.expectedRows();
         Wait.until("the right rows", SETTLING, () -> expected.stream().allMatch(this::isServed));
         // An event that is counted twice could pass through the right row on the way.
         stack.awaitCaughtUp(Summary.VIEW);
         expected.forEach(this::isServed);
+    }
+
+    /** Like {@link #awaitRightRows}, and requires that no reader has had a wrong answer on the way. */
+    public void assertRowsRight() {
+        awaitRightRows();
         requests.failures().stream()
                 .filter(failure -> failure.status() == 200)
                 .findFirst()

@@ -74,16 +74,24 @@ public final class Node {
 
     /** SIGKILL, to its children too. Returns once they are gone. */
     public void kill() {
-        if (isAlive()) {
-            note("kill");
-            List<ProcessHandle> children = process().descendants().toList();
-            process().destroyForcibly();
-            children.forEach(ProcessHandle::destroyForcibly);
+        beginKill().run();
+    }
+
+    /** Sends the signals, and returns the wait. */
+    Runnable beginKill() {
+        if (!isAlive()) {
+            return () -> {};
+        }
+        note("kill");
+        List<ProcessHandle> children = process().descendants().toList();
+        process().destroyForcibly();
+        children.forEach(ProcessHandle::destroyForcibly);
+        return () -> {
             awaitExit();
             Wait.until(
                     "the children of " + name + " to end",
                     () -> children.stream().noneMatch(Node::isRunning));
-        }
+        };
     }
 
     /** A zombie that nobody reaps is alive to the JDK, but has no command any more. */

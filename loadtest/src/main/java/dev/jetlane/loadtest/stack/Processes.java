@@ -50,9 +50,13 @@ final class Processes implements AutoCloseable {
         return command;
     }
 
+    void killAll() {
+        nodes.stream().map(Node::beginKill).toList().forEach(Runnable::run);
+    }
+
     @Override
     public void close() {
-        nodes.forEach(Node::kill);
+        killAll();
         delete(data());
     }
 

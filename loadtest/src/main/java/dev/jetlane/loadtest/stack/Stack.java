@@ -122,13 +122,18 @@ public final class Stack implements AutoCloseable {
         return memberAddresses.isEmpty() ? List.of("127.0.0.1:" + firstMemberPort) : List.copyOf(memberAddresses);
     }
 
+    /** The members that the cluster lists, oldest first. */
+    public List<Node> membersByAge() {
+        return status().path("members")
+                .valueStream()
+                .flatMap(listed -> members.stream()
+                        .filter(member -> member.pid() == listed.path("pid").asLong()))
+                .toList();
+    }
+
     /** The oldest member, which supervises the jobs. */
     public Node master() {
-        long pid = status().at("/members/0/pid").asLong();
-        return members.stream()
-                .filter(member -> member.pid() == pid)
-                .findFirst()
-                .orElseThrow();
+        return membersByAge().get(0);
     }
 
     public Node gateway(int index) {
@@ -144,14 +149,13 @@ public final class Stack implements AutoCloseable {
         return new Http("http://127.0.0.1:" + gatewayPorts.get(gateway)).withToken(token);
     }
 
-    /** The gateways that are running; where none was added, the one that {@link #startUp} brings. */
+    /** The gateways that are running; where none is, the one that {@link #startUp} brings. */
     public List<Http> liveGateways() {
-        return gateways.isEmpty()
-                ? List.of(http())
-                : IntStream.range(0, gateways.size())
-                        .filter(i -> gateway(i).isAlive())
-                        .mapToObj(this::http)
-                        .toList();
+        List<Http> live = IntStream.range(0, gateways.size())
+                .filter(i -> gateway(i).isAlive())
+                .mapToObj(this::http)
+                .toList();
+        return live.isEmpty() ? List.of(http()) : live;
     }
 
     public JsonNode status() {
@@ -206,6 +210,14 @@ public final class Stack implements AutoCloseable {
         return liveGateways().get(0).deploy(jar, settings);
     }
 
+    /** Removes a version, even a service's last. */
+    public void undeploy(String name, String version) {
+        liveGateways()
+                .get(0)
+                .delete("/api/deployments/%s/%s?force=true".formatted(name, version))
+                .expectSuccess();
+    }
+
     /** Runs a {@code jetlane} command against the first gateway, in {@link #directory()}. */
     public Command.Result cli(String... arguments) {
         return Command.run(processes.command(jetlane(arguments)));
@@ -224,8 +236,14 @@ public final class Stack implements AutoCloseable {
 
     /** The JVM options come last, so that a {@code -cp} among them replaces the class path. */
     public Node startJava(String name, List<String> jvmOptions, Class<?> main, String... arguments) {
-        var words = new ArrayList<>(
-                List.of(Checkout.jdkTool("java"), FORK_JOIN, "-cp", System.getProperty("java.class.path")));
+        return startJava(name, List.of(), jvmOptions, main, arguments);
+    }
+
+    /** The prefix is a command that runs the rest, such as {@code unshare}. */
+    public Node startJava(
+            String name, List<String> prefix, List<String> jvmOptions, Class<?> main, String... arguments) {
+        var words = new ArrayList<>(prefix);
+        words.addAll(List.of(Checkout.jdkTool("java"), FORK_JOIN, "-cp", System.getProperty("java.class.path")));
         words.addAll(jvmOptions);
         words.add(main.getName());
         words.addAll(List.of(arguments));
@@ -234,6 +252,11 @@ public final class Stack implements AutoCloseable {
 
     public Node startProcess(String name, List<String> words) {
         return processes.start(name, () -> words);
+    }
+
+    /** SIGKILL to every process, all before any is waited for. The data stays. */
+    public void killAll() {
+        processes.killAll();
     }
 
     public Kafka kafka() {
