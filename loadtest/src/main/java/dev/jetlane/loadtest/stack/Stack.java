@@ -244,6 +244,8 @@ public final class Stack implements AutoCloseable {
             String name, List<String> prefix, List<String> jvmOptions, Class<?> main, String... arguments) {
         var words = new ArrayList<>(prefix);
         words.addAll(List.of(Checkout.jdkTool("java"), FORK_JOIN, "-cp", System.getProperty("java.class.path")));
+        // Our launcher asks for huge pages where the system has them, so baselines get them too.
+        words.addAll(List.of("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages"));
         words.addAll(jvmOptions);
         words.add(main.getName());
         words.addAll(List.of(arguments));

@@ -15,6 +15,11 @@ interface Folder<E, S> {
 
     S decode(byte[] bytes);
 
+    /** Whether a state may serve again after it has been staged, in place of one decoded from its bytes. */
+    default boolean isWorthKeeping() {
+        return true;
+    }
+
     /** A state that later calls of {@link #add} on the original leave as it is. */
     default S copy(S state) {
         return decode(encode(state));

@@ -72,6 +72,11 @@ final class LatestFolder<E> implements Folder<E, LatestFolder.Winner<E>> {
     }
 
     @Override
+    public boolean isWorthKeeping() {
+        return false;
+    }
+
+    @Override
     public Winner<E> copy(Winner<E> winner) {
         return winner;
     }

@@ -12,16 +12,20 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The states of a view's keys, or of one slice's. A key that no event has touched since the last staging is held as
- * bytes only. That keeps it small, and lets {@link #rewind} undo everything since.
+ * The states of a view's keys, or of one slice's. Each key keeps the bytes that were last staged, which lets {@link
+ * #rewind} undo everything since. Only keys that are in use are also held as objects.
  */
 final class States<E, S> {
     private static final int MAX_KEY_BYTES = 1024;
+
+    /** Decoding a busy key's state after every staging is slow, and keeping a great many as objects is large. */
+    private static final int MAX_WARM = 20_000;
 
     private final Folder<E, S> folder;
     private final long slice;
     private final Map<String, Cell<S>> cells = new HashMap<>();
     private List<Cell<S>> touched = new ArrayList<>();
+    private List<Cell<S>> warm = List.of();
     private long rows;
     private long rowBytes;
 
@@ -101,7 +105,7 @@ final class States<E, S> {
     }
 
     private @Nullable S stateOf(Cell<S> cell) {
-        return cell.touched || cell.stored == null ? cell.state : folder.decode(cell.stored);
+        return cell.touched || cell.state != null || cell.stored == null ? cell.state : folder.decode(cell.stored);
     }
 
     private static String requireUsable(String key) {
@@ -157,13 +161,30 @@ final class States<E, S> {
 
     /** Forgets everything that has not been stored. */
     void rewind() {
+        settle(false);
+    }
+
+    /** Ends a staging, once its changes have been stored. */
+    void settle() {
+        settle(folder.isWorthKeeping() && touched.size() <= MAX_WARM);
+    }
+
+    private void settle(boolean keep) {
+        for (Cell<S> cell : warm) {
+            if (!cell.touched) {
+                cell.state = null;
+            }
+        }
         for (Cell<S> cell : touched) {
             cell.touched = false;
-            cell.state = null;
+            if (!keep) {
+                cell.state = null;
+            }
             if (cell.stored == null) {
                 cells.remove(cell.key);
             }
         }
+        warm = keep ? touched : List.of();
         touched = new ArrayList<>();
     }
 

@@ -70,7 +70,7 @@ final class ViewTable<E> implements Table<E> {
             nextSweep = Math.max(next, stamp + Math.max(SWEEP_PAUSE, states.rows() / 100));
         }
         changes.forEach(states::store);
-        states.rewind();
+        states.settle();
         return new Staged(changes, List.of(), List.of());
     }
 

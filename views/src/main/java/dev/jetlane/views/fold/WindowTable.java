@@ -125,7 +125,8 @@ final class WindowTable<E, S> implements Table<E> {
                     .close((key, state) -> finish(new Slice(key, start, end), state, staged), staged.changes());
         }
         stagedWatermark = watermark;
-        rewind();
+        slices.values().forEach(States::settle);
+        slices.values().removeIf(States::isEmpty);
         return staged;
     }
 
