@@ -1,5 +1,7 @@
 package dev.jetlane.loadtest.bench;
 
+import dev.jetlane.loadtest.bench.services.DispatchBenchmark;
+import dev.jetlane.loadtest.bench.services.HttpBenchmark;
 import dev.jetlane.loadtest.bench.views.FreshnessBenchmark;
 import dev.jetlane.loadtest.bench.views.IngestBenchmark;
 import dev.jetlane.loadtest.bench.views.RecoveryBenchmark;
@@ -15,6 +17,8 @@ public final class Bench {
     private static final Map<String, Supplier<Benchmark>> BENCHMARKS = new TreeMap<>();
 
     static {
+        BENCHMARKS.put("dispatch", DispatchBenchmark::new);
+        BENCHMARKS.put("http", HttpBenchmark::new);
         BENCHMARKS.put("ingest", IngestBenchmark::ofMachines);
         BENCHMARKS.put("own-view", IngestBenchmark::ofOwnView);
         BENCHMARKS.put("window", WindowBenchmark::new);

@@ -1,0 +1,128 @@
+package dev.jetlane.loadtest.bench.services;
+
+import static com.hazelcast.jet.Util.entry;
+import static com.hazelcast.jet.datamodel.Tuple3.tuple3;
+import static java.util.Objects.requireNonNull;
+
+import com.hazelcast.config.Config;
+import com.hazelcast.config.EventJournalConfig;
+import com.hazelcast.config.MapConfig;
+import com.hazelcast.core.Hazelcast;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.HazelcastJsonValue;
+import com.hazelcast.jet.Job;
+import com.hazelcast.jet.core.JobStatus;
+import com.hazelcast.jet.datamodel.Tuple3;
+import com.hazelcast.jet.pipeline.JournalInitialPosition;
+import com.hazelcast.jet.pipeline.Pipeline;
+import com.hazelcast.jet.pipeline.Sinks;
+import com.hazelcast.jet.pipeline.Sources;
+import dev.jetlane.dispatcher.SafeHazelcast;
+import dev.jetlane.loadtest.load.Summary;
+import dev.jetlane.loadtest.stack.Wait;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.json.JsonMapper;
+
+/**
+ * A member of the baseline: a Jet job that takes one journal entry per request, joins two maps and writes one entry back.
+ * It is tuned: 23 partitions, no backups of requests and responses, a large journal, and entries that expire by
+ * themselves, so that no request pays for a removal. Arguments: its port, and all members' addresses.
+ */
+final class PlainMember {
+    static final String CLUSTER = "plain";
+    static final String REQUESTS = "machinestatus_v2_request";
+    static final String RESPONSES = "machinestatus_response";
+
+    private static final JsonMapper JSON = JsonMapper.builder()
+            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+            .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
+            .build();
+    private static final ObjectReader SUMMARY = JSON.readerFor(Summary.class);
+    private static final ObjectReader PROFILE = JSON.readerFor(Shop.Profile.class);
+
+    record Status(
+            String serialNum,
+            long eventTime,
+            long eventCount,
+            double bitTemp,
+            double averageBitTemp10s,
+            double maxBitTemp10s,
+            double averageBitRPM10s,
+            long ageSeconds,
+            boolean stale,
+            String status) {}
+
+    private PlainMember() {}
+
+    public static void main(String[] arguments) {
+        Config config = SafeHazelcast.member(
+                CLUSTER, "127.0.0.1", Integer.parseInt(arguments[0]), List.of(arguments[1].split(",")));
+        config.setProperty("hazelcast.wait.seconds.before.join", "0");
+        config.addMapConfig(passing(REQUESTS)
+                .setEventJournalConfig(new EventJournalConfig().setEnabled(true).setCapacity(100_000)));
+        config.addMapConfig(passing(RESPONSES));
+        HazelcastInstance member = Hazelcast.newHazelcastInstance(config);
+        System.out.println("Joined");
+        if (member.getCluster().getMembers().size() == 2) {
+            load(member, "summaries", Shop.Machine::summary);
+            load(member, "profiles", Shop.Machine::profile);
+            Job job = member.getJet().newJob(pipeline());
+            Wait.until("the job to run", () -> job.getStatus() == JobStatus.RUNNING);
+            System.out.println("Serving");
+        }
+    }
+
+    private static MapConfig passing(String name) {
+        return new MapConfig(name).setBackupCount(0).setTimeToLiveSeconds(10).setStatisticsEnabled(false);
+    }
+
+    private static void load(HazelcastInstance member, String map, Function<Shop.Machine, Object> row) {
+        member.getMap(map)
+                .putAll(new Shop()
+                        .machines.stream()
+                                .collect(Collectors.toMap(
+                                        Shop.Machine::serial,
+                                        machine ->
+                                                new HazelcastJsonValue(JSON.writeValueAsString(row.apply(machine))))));
+    }
+
+    private static Pipeline pipeline() {
+        Pipeline pipeline = Pipeline.create();
+        pipeline.readFrom(Sources.<String, String>mapJournal(REQUESTS, JournalInitialPosition.START_FROM_OLDEST))
+                .withoutTimestamps()
+                .<String, HazelcastJsonValue, Tuple3<String, String, HazelcastJsonValue>>mapUsingIMap(
+                        "summaries",
+                        Map.Entry::getValue,
+                        (request, summary) -> tuple3(request.getKey(), request.getValue(), summary))
+                .<String, HazelcastJsonValue, Map.Entry<String, byte[]>>mapUsingIMap(
+                        "profiles",
+                        Tuple3::f1,
+                        (request, profile) ->
+                                entry(requireNonNull(request.f0()), answer(requireNonNull(request.f2()), profile)))
+                .writeTo(Sinks.map(RESPONSES));
+        return pipeline;
+    }
+
+    private static byte[] answer(HazelcastJsonValue summaryRow, HazelcastJsonValue profileRow) {
+        Summary row = SUMMARY.readValue(summaryRow.getValue());
+        Shop.Profile profile = PROFILE.readValue(profileRow.getValue());
+        long age = System.currentTimeMillis() - row.eventTime();
+        return JSON.writeValueAsBytes(new Status(
+                row.serialNum(),
+                row.eventTime(),
+                row.eventCount(),
+                row.bitTemp(),
+                row.averageBitTemp10s(),
+                row.maxBitTemp10s(),
+                row.averageBitRPM10s(),
+                age / 1000,
+                age > 60_000,
+                profile.colour(row.averageBitTemp10s())));
+    }
+}

@@ -1,0 +1,8 @@
+/**
+ * The benchmarks {@code dispatch} and {@code http}: the status service's second version on two members, against the
+ * plain design of one map entry per request. Both sides hold the same rows, and their answers are checked alike.
+ */
+@NullMarked
+package dev.jetlane.loadtest.bench.services;
+
+import org.jspecify.annotations.NullMarked;
