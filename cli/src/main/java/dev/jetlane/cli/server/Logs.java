@@ -9,6 +9,7 @@ import ch.qos.logback.core.UnsynchronizedAppenderBase;
 import dev.jetlane.cli.terminal.Terminal;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
+import java.util.List;
 import java.util.Locale;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,6 +23,9 @@ public final class Logs {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss.SSS").withZone(ZoneId.systemDefault());
 
+    /** These report a job's end at length. The supervisor gives the cause in a line, and starts the job again. */
+    private static final List<String> SAID_BY_SUPERVISOR = List.of("com.hazelcast.jet.impl.MasterJobContext");
+
     private Logs() {}
 
     public static void configure() {
@@ -33,7 +37,8 @@ public final class Logs {
         String choice = System.getenv().getOrDefault("JETLANE_LOG", "info").toLowerCase(Locale.ROOT);
         var context = (LoggerContext) LoggerFactory.getILoggerFactory();
         context.reset();
-        var appender = new Lines(choice.equals("verbose") || choice.equals("debug"));
+        boolean verbose = choice.equals("verbose") || choice.equals("debug");
+        var appender = new Lines(verbose);
         appender.setContext(context);
         appender.start();
         context.getLogger(Logger.ROOT_LOGGER_NAME).addAppender(appender);
@@ -45,6 +50,9 @@ public final class Logs {
                             default -> Level.ERROR;
                         });
         context.getLogger("dev.jetlane").setLevel(Level.toLevel(choice, Level.INFO));
+        if (!verbose) {
+            SAID_BY_SUPERVISOR.forEach(name -> context.getLogger(name).setLevel(Level.OFF));
+        }
         SLF4JBridgeHandler.removeHandlersForRootLogger();
         SLF4JBridgeHandler.install();
     }
