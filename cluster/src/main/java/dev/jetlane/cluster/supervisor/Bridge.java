@@ -21,6 +21,7 @@ final class Bridge {
     private final Runnable wake;
     private final Backoff backoff = new Backoff();
     private @Nullable Span span;
+private boolean wanted;
 
     private record Span(Situation situation, CompletableFuture<Job> job, CompletableFuture<?> ended) {}
 
@@ -30,8 +31,8 @@ final class Bridge {
         this.wake = wake;
     }
 
-    boolean isUp() {
-        return span != null;
+    boolean isWanted() {
+        return wanted;
     }
 
     void keepUp(Goal.Run<?> goal, Situation situation) {
@@ -43,7 +44,8 @@ final class Bridge {
             span = null;
             backoff.failed(now, false);
         }
-        if (span == null && !backoff.isWaiting(now)) {
+        wanted = true;
+if (span == null && !backoff.isWaiting(now)) {
             var job = CompletableFuture.supplyAsync(() -> jobs.submitLight(pipeline(goal)), workers);
             var ended = job.thenCompose(Job::getFuture)
                     .whenComplete((done, failure) -> LOG.debug("A light job ended", failure));
@@ -53,8 +55,9 @@ final class Bridge {
     }
 
     void takeDown() {
+wanted = false;
         if (span != null) {
-            var unused = span.job().thenAcceptAsync(Jobs::cancel, workers);
+            var unused = span.job().thenAcceptAsync(jobs::cancelLight, workers);
             span = null;
         }
     }

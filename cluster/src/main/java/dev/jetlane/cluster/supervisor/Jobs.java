@@ -22,7 +22,7 @@ final class Jobs {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final HazelcastInstance member;
-    private volatile Set<UUID> startedOn = Set.of();
+    
 
     Jobs(HazelcastInstance member) {
         this.member = member;
@@ -37,16 +37,9 @@ final class Jobs {
         return Supervisor.isMaster(member);
     }
 
-    /** Whether Jet has taken a named job since the members became these, so that it will take the next at once. */
-    boolean startedOn(Set<UUID> members) {
-        return members.equals(startedOn);
-    }
-
-    Job submit(String name, Pipeline pipeline, Set<UUID> members) {
+    Job submit(String name, Pipeline pipeline) {
         var config = new JobConfig().setName(name).setAutoScaling(false).setArgument(MARK, true);
-        Job job = member.getJet().newJob(pipeline, config);
-        startedOn = members;
-        return job;
+        return member.getJet().newJob(pipeline, config);
     }
 
     /** Starts at once, whatever the partitions are doing, but has no name to show. */
@@ -63,7 +56,15 @@ final class Jobs {
         }
     }
 
-    static void cancel(Job job) {
+    /** Jet logs an error for a light job that is cancelled while it starts. */
+    void cancelLight(Job job) {
+        Waiting.until(() -> job.getFuture().isDone() || member.getJet().getJob(job.getId()) != null, PATIENCE);
+        if (!job.getFuture().isDone()) {
+            cancel(job);
+        }
+    }
+
+    private static void cancel(Job job) {
         try {
             job.cancel();
         } catch (IllegalStateException | JetException ending) {

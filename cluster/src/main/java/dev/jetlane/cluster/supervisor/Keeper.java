@@ -63,12 +63,13 @@ final class Keeper {
         mayHaveJob = true;
     }
 
-    void pursue(Goal goal, Set<UUID> present) {
+    /** Regrouped says that the members have changed since the supervisor last looked. */
+void pursue(Goal goal, Set<UUID> present, boolean regrouped) {
         members = present;
         var situation = new Situation(goal.getClass(), goal.inputs(), present);
         if (situation.equals(settled)) {
             bridge.takeDown();
-        } else if (goal instanceof Goal.Run<?> run && run.urgent() && (bridge.isUp() || !jobs.startedOn(present))) {
+        } else if (goal instanceof Goal.Run<?> run && run.urgent() && (regrouped || bridge.isWanted())) {
             bridge.keepUp(run, situation);
         }
         if (busy.compareAndSet(false, true)) {
@@ -84,7 +85,7 @@ final class Keeper {
     boolean retire(Set<UUID> present) {
         bridge.takeDown();
         if (mayHaveJob) {
-            pursue(new Goal.Stop(name, () -> {}, () -> {}), present);
+            pursue(new Goal.Stop(name, () -> {}, () -> {}), present, false);
         }
         return !busy.get() && !mayHaveJob;
     }
@@ -170,7 +171,7 @@ final class Keeper {
                 return false;
             }
             mayHaveJob = true;
-            Job job = jobs.submit(name, goal.pipeline().apply(layout), present);
+            Job job = jobs.submit(name, goal.pipeline().apply(layout));
             var outcome = job.getFuture().handle((done, failure) -> Optional.ofNullable(failure));
             var unused = outcome.thenRun(wake);
             started = new Started(job, layout, present, outcome);

@@ -35,6 +35,7 @@ public final class Supervisor implements AutoCloseable {
     private final ExecutorService workers = Executors.newCachedThreadPool(Waiting.daemons("jetlane-keeper"));
     private final Semaphore wakeUps = new Semaphore(0);
     private final Control.Listening listening;
+private Set<UUID> lastMembers = Set.of();
 
     private Supervisor(HazelcastInstance member, Control control, Goals goals) {
         this.member = member;
@@ -62,8 +63,11 @@ public final class Supervisor implements AutoCloseable {
     }
 
     public static boolean isMaster(HazelcastInstance member) {
-        return member.getCluster().getMembers().stream()
-                .findFirst()
+        return isOldest(member.getCluster().getMembers());
+    }
+
+    private static boolean isOldest(Set<Member> members) {
+        return members.stream().findFirst()
                 .filter(Member::localMember)
                 .isPresent();
     }
@@ -97,16 +101,18 @@ public final class Supervisor implements AutoCloseable {
     }
 
     private void reconcile() {
-        Set<UUID> members =
-                member.getCluster().getMembers().stream().map(Member::getUuid).collect(Collectors.toSet());
-        if (!isMaster(member)) {
+        Set<Member> view = member.getCluster().getMembers();
+        Set<UUID> members = view.stream().map(Member::getUuid).collect(Collectors.toSet());
+        boolean regrouped = !members.equals(lastMembers);
+        lastMembers = members;
+        if (!isOldest(view)) {
             keepers.values().forEach(Keeper::resign);
             keepers.clear();
             return;
         }
         Map<String, Goal> wanted = goals.of(control.state());
         wanted.put("jobs of an earlier master", new Goal.Repeat("", Duration.ofMinutes(10), this::adoptJobs));
-        wanted.forEach((name, goal) -> keeper(name).pursue(goal, members));
+        wanted.forEach((name, goal) -> keeper(name).pursue(goal, members, regrouped));
         keepers.entrySet()
                 .removeIf(entry ->
                         !wanted.containsKey(entry.getKey()) && entry.getValue().retire(members));
