@@ -36,8 +36,8 @@ final class ClusterSettings {
                         // A new master takes no named job before its first scan.
                         Map.entry("jet.job.scan.period", 1_000),
                         // Every named job has a cooperative tasklet, so idle threads would wake 2,000 times a second.
-Map.entry("jet.idle.cooperative.max.microseconds", 2_000),
-Map.entry("jet.job.results.max.size", 50))
+                        Map.entry("jet.idle.cooperative.max.microseconds", 2_000),
+                        Map.entry("jet.job.results.max.size", 50))
                 .forEach((name, value) -> config.setProperty("hazelcast." + name, value.toString()));
         config.getMemberAttributeConfig()
                 .setAttribute(

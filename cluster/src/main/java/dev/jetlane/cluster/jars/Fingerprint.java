@@ -9,12 +9,13 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.HexFormat;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -29,28 +30,38 @@ final class Fingerprint {
 
     private final JarLoader loader;
     private final ReachedCode code;
-    private final Set<Object> path = Collections.newSetFromMap(new IdentityHashMap<>());
+    private final List<String> applications;
+    private final IdentityHashMap<Object, String> described = new IdentityHashMap<>();
+    private int depth;
 
-    private Fingerprint(JarLoader loader) {
+    private Fingerprint(JarLoader loader, List<String> applications) {
+        this.applications = applications;
         this.loader = loader;
         this.code = new ReachedCode(loader);
     }
 
-    static String of(Object declaration, JarLoader loader) {
-        var fingerprint = new Fingerprint(loader);
+    static String of(Object declaration, JarLoader loader, List<String> applications) {
+        var fingerprint = new Fingerprint(loader, applications);
         return digest(fingerprint.describe(declaration) + fingerprint.code.digest());
     }
 
     private String describe(@Nullable Object value) {
-        if (value == null || path.size() > MAX_DEPTH || !path.add(value)) {
+        if (value == null || depth > MAX_DEPTH) {
             return "-";
         }
+        String known = described.putIfAbsent(value, "cycle");
+        if (known != null) {
+            return known;
+        }
+        depth++;
         try {
-            return digest(parts(value));
+            String digest = digest(parts(value));
+            described.put(value, digest);
+            return digest;
         } catch (ReflectiveOperationException e) {
             throw new IllegalStateException("Cannot look into " + value.getClass(), e);
         } finally {
-            path.remove(value);
+            depth--;
         }
     }
 
@@ -60,7 +71,7 @@ final class Fingerprint {
             return code.type(named);
         } else if (value instanceof Enum<?> constant) {
             return code.type(constant.getDeclaringClass()) + constant.name();
-        } else if (type.isSynthetic() && !type.getModule().isNamed()) {
+        } else if (type.isSynthetic()) {
             return lambda(value);
         } else if (type.getClassLoader() == loader || type.getPackageName().startsWith("dev.jetlane.api")) {
             return code.type(type) + fields(value);
@@ -93,9 +104,9 @@ final class Fingerprint {
     }
 
     private String lambda(Object lambda) throws ReflectiveOperationException {
-        if (!(lambda instanceof Serializable)) {
-            // Nothing says which body is this one's, so all the bodies of its class count.
-            return code.lambdasOf(lambda.getClass().getName().split("\\$\\$Lambda")[0]) + fields(lambda);
+        if (!(lambda instanceof Serializable) || lambda.getClass().getModule().isNamed()) {
+            // Nothing says which code is this one's, so all that the applications do while declaring counts.
+            return applications.stream().map(code::declareOf).collect(Collectors.joining()) + fields(lambda);
         }
         Method replace = lambda.getClass().getDeclaredMethod("writeReplace");
         replace.setAccessible(true);

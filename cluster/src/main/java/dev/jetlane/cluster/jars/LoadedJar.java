@@ -63,7 +63,7 @@ public final class LoadedJar implements AutoCloseable {
      * jobs may have changed the objects that theirs captured.
      */
     public String fingerprint(Function<DeploymentSpec, Object> declaration) {
-        return Fingerprint.of(declaration.apply(declare()), loader);
+        return Fingerprint.of(declaration.apply(declare()), loader, applications);
     }
 
     @Override

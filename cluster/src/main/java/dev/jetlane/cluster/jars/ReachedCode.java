@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.function.BiConsumer;
-import java.util.stream.Collectors;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.commons.ClassRemapper;
@@ -57,12 +56,8 @@ final class ReachedCode extends Remapper {
         return map(owner) + mapMethodName(owner, name, descriptor) + mapMethodDesc(descriptor);
     }
 
-    String lambdasOf(String className) {
-        return find(className.replace('.', '/')).stream()
-                .flatMap(owner -> owner.methods.stream()
-                        .filter(method -> method.name.startsWith(LAMBDA))
-                        .map(method -> method(owner.name, method.name, method.desc)))
-                .collect(Collectors.joining());
+    String declareOf(String application) {
+        return method(application.replace('.', '/'), "declare", DECLARE);
     }
 
     String digest() {

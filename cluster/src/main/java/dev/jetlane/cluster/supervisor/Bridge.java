@@ -21,7 +21,7 @@ final class Bridge {
     private final Runnable wake;
     private final Backoff backoff = new Backoff();
     private @Nullable Span span;
-private boolean wanted;
+    private boolean wanted;
 
     private record Span(Situation situation, CompletableFuture<Job> job, CompletableFuture<?> ended) {}
 
@@ -45,7 +45,7 @@ private boolean wanted;
             backoff.failed(now, false);
         }
         wanted = true;
-if (span == null && !backoff.isWaiting(now)) {
+        if (span == null && !backoff.isWaiting(now)) {
             var job = CompletableFuture.supplyAsync(() -> jobs.submitLight(pipeline(goal)), workers);
             var ended = job.thenCompose(Job::getFuture)
                     .whenComplete((done, failure) -> LOG.debug("A light job ended", failure));
@@ -55,7 +55,7 @@ if (span == null && !backoff.isWaiting(now)) {
     }
 
     void takeDown() {
-wanted = false;
+        wanted = false;
         if (span != null) {
             var unused = span.job().thenAcceptAsync(jobs::cancelLight, workers);
             span = null;

@@ -12,8 +12,6 @@ import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
-import java.util.Set;
-import java.util.UUID;
 import java.util.stream.Stream;
 
 /** The supervisor's calls to Jet. Each may block. */
@@ -22,7 +20,6 @@ final class Jobs {
     private static final Duration PATIENCE = Duration.ofSeconds(30);
 
     private final HazelcastInstance member;
-    
 
     Jobs(HazelcastInstance member) {
         this.member = member;

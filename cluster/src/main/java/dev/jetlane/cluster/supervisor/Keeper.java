@@ -64,7 +64,7 @@ final class Keeper {
     }
 
     /** Regrouped says that the members have changed since the supervisor last looked. */
-void pursue(Goal goal, Set<UUID> present, boolean regrouped) {
+    void pursue(Goal goal, Set<UUID> present, boolean regrouped) {
         members = present;
         var situation = new Situation(goal.getClass(), goal.inputs(), present);
         if (situation.equals(settled)) {

@@ -35,7 +35,7 @@ public final class Supervisor implements AutoCloseable {
     private final ExecutorService workers = Executors.newCachedThreadPool(Waiting.daemons("jetlane-keeper"));
     private final Semaphore wakeUps = new Semaphore(0);
     private final Control.Listening listening;
-private Set<UUID> lastMembers = Set.of();
+    private Set<UUID> lastMembers = Set.of();
 
     private Supervisor(HazelcastInstance member, Control control, Goals goals) {
         this.member = member;
@@ -67,9 +67,7 @@ private Set<UUID> lastMembers = Set.of();
     }
 
     private static boolean isOldest(Set<Member> members) {
-        return members.stream().findFirst()
-                .filter(Member::localMember)
-                .isPresent();
+        return members.stream().findFirst().filter(Member::localMember).isPresent();
     }
 
     /** Jet's live jobs, whoever submitted them, and why any of ours is in trouble. */

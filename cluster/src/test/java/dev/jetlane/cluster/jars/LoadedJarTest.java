@@ -106,6 +106,18 @@ class LoadedJarTest {
     }
 
     @Test
+    void aCapturedComparatorCounts() throws IOException {
+        String source = edit(
+                        "/*before*/", "Comparator<Total> order = Comparator.comparing(total -> total.units() % 7);")
+                .replace("new Total(a.units() + b.units())", "order.compare(a, b) > 0 ? a : b");
+        try (LoadedJar one = load(source);
+                LoadedJar same = load(source);
+                LoadedJar other = load(source.replace("% 7", "% 8"))) {
+            assertThat(viewOf(one)).isEqualTo(viewOf(same)).isNotEqualTo(viewOf(other));
+        }
+    }
+
+    @Test
     void theJarsOwnClassesAndResourcesWinOverTheMembers() throws Exception {
         Path file = compile(Map.of("App", SOURCE, "Logger", "package org.slf4j; public class Logger {}"));
         try (LoadedJar jar = LoadedJar.open("test", file, Map.of());
