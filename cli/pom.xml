@@ -121,6 +121,18 @@
         </configuration>
         <executions>
           <execution>
+            <id>package</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <finalName>jetlane</finalName>
+              <descriptors>src/main/assembly/package.xml</descriptors>
+            </configuration>
+          </execution>
+          <!-- Last, since ./jetlane takes this jar as the sign of a finished build. -->
+          <execution>
             <id>testkit</id>
             <phase>package</phase>
             <goals>
@@ -130,17 +142,6 @@
               <finalName>jetlane-testkit</finalName>
               <outputDirectory>${project.build.directory}/jetlane/sdk</outputDirectory>
               <descriptors>src/main/assembly/testkit.xml</descriptors>
-            </configuration>
-          </execution>
-          <execution>
-            <id>package</id>
-            <phase>package</phase>
-            <goals>
-              <goal>single</goal>
-            </goals>
-            <configuration>
-              <finalName>jetlane</finalName>
-              <descriptors>src/main/assembly/package.xml</descriptors>
             </configuration>
           </execution>
         </executions>

@@ -28,15 +28,14 @@ public record DataFolder(Path path) {
         return text(pointer(port)).map(folder -> new DataFolder(Path.of(folder)));
     }
 
-    /** Lets local commands find this folder from the URL alone. Returns false where the installation is read-only. */
-    public boolean announce(int port) {
+    /** Lets local commands find this folder from the URL alone.  */
+    public void announce(int port) {
         try {
             standard().create();
             Files.createDirectories(pointer(port).getParent());
             Files.writeString(pointer(port), path.toString());
-            return true;
         } catch (IOException readOnly) {
-            return false;
+            // As in a container, where commands are given the folder or the token.
         }
     }
 
