@@ -1,5 +1,6 @@
 package dev.jetlane.views;
 
+import com.hazelcast.sql.SqlResult;
 import com.hazelcast.sql.SqlService;
 import dev.jetlane.binding.Binding;
 import dev.jetlane.binding.JsonReader;
@@ -24,6 +25,7 @@ import tools.jackson.databind.JsonNode;
 /** Makes a view's rows browsable by column in Hazelcast SQL. Lists and nested objects get no column. */
 final class Mappings {
     private static final int SAMPLE = 200;
+    private static final String DECIMAL = "DECIMAL";
     private static final Pattern COLUMN = Pattern.compile("(?!this$|__key$)[\\p{L}\\p{N}_ -]+");
     private static final Map<Class<?>, String> TYPES = Map.ofEntries(
             Map.entry(String.class, "VARCHAR"),
@@ -37,8 +39,8 @@ final class Mappings {
             Map.entry(Long.class, "BIGINT"),
             Map.entry(Float.class, "REAL"),
             Map.entry(Double.class, "DOUBLE"),
-            Map.entry(BigDecimal.class, "DECIMAL"),
-            Map.entry(BigInteger.class, "DECIMAL"),
+            Map.entry(BigDecimal.class, DECIMAL),
+            Map.entry(BigInteger.class, DECIMAL),
             Map.entry(LocalDate.class, "DATE"),
             Map.entry(LocalTime.class, "TIME"),
             Map.entry(LocalDateTime.class, "TIMESTAMP"),
@@ -56,23 +58,47 @@ final class Mappings {
     }
 
     void expose(ViewId id, Class<?> rowType, Rows rows) {
-        Map<String, String> columns = rowType.isRecord() ? declared(rowType) : sampled(id, rows);
+        var columns = new LinkedHashMap<>(rowType.isRecord() ? declared(rowType) : sampled(id, rows));
+        columns.keySet().removeIf(name -> !COLUMN.matcher(name).matches());
+        if (!columns.containsValue(DECIMAL)) {
+            map(id.name(), id, columns);
+            return;
+        }
+        // Hazelcast reads a JSON number as a double, and would show 2.55 as 2.5499999... By way of text it stays 2.55.
+        String selected = columns.entrySet().stream()
+                .map(column -> (column.getValue().equals(DECIMAL) ? "CAST(%1$s AS DECIMAL) AS %1$s" : "%s")
+                        .formatted(quoted(column.getKey())))
+                .collect(Collectors.joining(", "));
+        columns.replaceAll((name, type) -> type.equals(DECIMAL) ? "VARCHAR" : type);
+        map(asText(id), id, columns);
+        sql.executeUpdate("CREATE OR REPLACE VIEW %s AS SELECT %s FROM %s"
+                .formatted(quoted(id.name()), selected, quoted(asText(id))));
+    }
+
+    private void map(String name, ViewId id, Map<String, String> columns) {
         String list = columns.entrySet().stream()
-                .filter(column -> COLUMN.matcher(column.getKey()).matches())
                 .map(column -> quoted(column.getKey()) + " " + column.getValue())
                 .collect(Collectors.joining(", "));
         sql.executeUpdate("CREATE OR REPLACE MAPPING %s EXTERNAL NAME %s (%s) TYPE IMap"
-                        .formatted(quoted(id.name()), quoted(id.mapName()), list.isEmpty() ? "__key VARCHAR" : list)
+                        .formatted(quoted(name), quoted(id.mapName()), list.isEmpty() ? "__key VARCHAR" : list)
                 + " OPTIONS ('keyFormat' = 'varchar', 'valueFormat' = '%s')"
                         .formatted(list.isEmpty() ? "json" : "json-flat"));
     }
 
     void hide(String name) {
-        sql.executeUpdate("DROP MAPPING IF EXISTS " + quoted(name));
+        try (SqlResult views = sql.execute("SELECT 1 FROM information_schema.views WHERE table_name = ?", name)) {
+            sql.executeUpdate(
+                    "DROP %s IF EXISTS %s".formatted(views.iterator().hasNext() ? "VIEW" : "MAPPING", quoted(name)));
+        }
     }
 
     void forget(ViewId id) {
         sampled.remove(id);
+        sql.executeUpdate("DROP MAPPING IF EXISTS " + quoted(asText(id)));
+    }
+
+    private static String asText(ViewId id) {
+        return id.mapName() + "$text";
     }
 
     private static Map<String, String> declared(Class<?> record) {
@@ -93,7 +119,7 @@ final class Mappings {
             for (Map.Entry<String, Row> row : rows.page(null, SAMPLE, null).rows()) {
                 row.getValue().read(trees).forEachEntry((name, value) -> {
                     if (value.isValueNode() && !value.isNull()) {
-                        String type = value.isNumber() ? "DECIMAL" : value.isBoolean() ? "BOOLEAN" : "VARCHAR";
+                        String type = value.isNumber() ? DECIMAL : value.isBoolean() ? "BOOLEAN" : "VARCHAR";
                         columns.merge(name, type, (known, seen) -> known.equals(seen) ? known : "VARCHAR");
                     }
                 });
