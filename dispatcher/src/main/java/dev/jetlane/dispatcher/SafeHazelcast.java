@@ -37,6 +37,7 @@ public final class SafeHazelcast {
         JoinConfig join = network.getJoin();
 
         join.getMulticastConfig().setEnabled(false);
+        join.setTcpIpConfig(new ResolvedMembers());
         join.getTcpIpConfig()
                 .setEnabled(true)
                 .setMembers(members.isEmpty() ? List.of(bindAddress + ":" + port) : members);
