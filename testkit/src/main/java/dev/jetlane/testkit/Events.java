@@ -46,11 +46,11 @@ final class Events implements Backend {
         foldings.forEach(folding -> stage(folding, quiet));
     }
 
-    void append(String topic, @Nullable String key, byte @Nullable [] value, Instant time) {
+    void append(String topic, @Nullable String key, byte @Nullable [] value) {
         List<Published> log = topics.computeIfAbsent(topic, name -> new ArrayList<>());
-        var input = new Input(key == null ? null : key.getBytes(UTF_8), value, 0, log.size(), time.toEpochMilli());
+        var input = new Input(key == null ? null : key.getBytes(UTF_8), value, 0, log.size(), now.toEpochMilli());
         String text = value == null ? "" : new String(value, UTF_8);
-        log.add(new Published(key, text, time));
+        log.add(new Published(key, text, now));
         for (Folding<?> folding : foldings) {
             if (folding.spec().events().topic().equals(topic)) {
                 try {
@@ -67,11 +67,8 @@ final class Events implements Backend {
         Staged staged = folding.stage(now.toEpochMilli(), quietMillis);
         if (folding.spec() instanceof WindowSpec<?, ?, ?> window) {
             staged.results()
-                    .forEach(result -> append(
-                            window.resultTopic(),
-                            result.slice().key(),
-                            result.value(),
-                            result.slice().end().minusMillis(1)));
+                    .forEach(result ->
+                            append(window.resultTopic(), result.slice().key(), result.value()));
             staged.failures()
                     .forEach(failure -> deadLetters.add(
                             new DeadLetter(window.name(), failure.slice().key(), "", failure.reason())));
@@ -119,7 +116,7 @@ final class Events implements Backend {
 
     @Override
     public CompletableFuture<?> publish(List<Event> events) {
-        events.forEach(event -> append(event.topic(), event.key(), event.value(), now));
+        events.forEach(event -> append(event.topic(), event.key(), event.value()));
         return CompletableFuture.completedFuture(events.size());
     }
 }

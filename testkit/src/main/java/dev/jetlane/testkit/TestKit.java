@@ -66,7 +66,7 @@ public final class TestKit {
 
     /** A null event is a record with no value. */
     public void publish(String topic, @Nullable String key, @Nullable Object event) {
-        events.append(topic, key, event == null ? null : binding.recordValue(event), now());
+        events.append(topic, key, event == null ? null : binding.recordValue(event));
     }
 
     public <R> Optional<R> row(View<R> view, String key) {

@@ -10,7 +10,7 @@ final class Pacing {
     private static final long LONGEST = 10_000;
 
     /** While behind, a shard spends about this many times longer folding than committing. */
-    private static final int FOLDING_SHARE = 8;
+    private static final int FOLDING_SHARE = 16;
 
     private long startedAt;
     private long cost;

@@ -41,6 +41,26 @@ final class RowWriter {
         write(changes, stamp, chunk -> {});
     }
 
+    /** Loads a shard into a map that was empty when the job began. With no stamps to compare, it is faster. */
+    void fill(Collection<Change> changes) {
+        var chunk = new HashMap<String, HazelcastJsonValue>();
+        int bytes = 0;
+        for (Change change : changes) {
+            byte[] entry = change.entry();
+            if (entry == null || !Entry.row(entry).hasRemaining()) {
+                continue;
+            }
+            chunk.put(change.key(), Row.of(Entry.row(entry), Entry.stamp(entry)).toValue());
+            bytes += entry.length;
+            if (bytes >= CHUNK_BYTES) {
+                map.setAll(chunk);
+                chunk.clear();
+                bytes = 0;
+            }
+        }
+        map.setAll(chunk);
+    }
+
     private void write(Collection<Change> changes, long stamp, Consumer<RowBatch> before)
             throws InterruptedException, ExecutionException {
         Iterator<Change> left = changes.iterator();

@@ -47,6 +47,7 @@ final class ShardReader extends AbstractProcessor {
     private @Nullable Running running;
     private @Nullable HazelcastInstance member;
     private boolean windowed;
+    private boolean mapWasEmpty;
 
     private record Running(
             Consumer<byte[], byte[]> consumer, @Nullable WindowClock clock) {}
@@ -81,6 +82,7 @@ final class ShardReader extends AbstractProcessor {
         }
         FoldSpec<?> spec = owned.keep(source.open(here)).spec();
         windowed = spec instanceof WindowSpec;
+        mapWasEmpty = windowed || here.getMap(layout.id().mapName()).isEmpty();
         var binding = new Binding();
         var threads = owned.keep(new Threads("restore " + layout.id().name(), RESTORE_THREADS));
         for (int shard : mine) {
@@ -105,7 +107,7 @@ final class ShardReader extends AbstractProcessor {
         ShardStore store = owned.keep(new ShardStore(here, layout, shard, spec));
         Table<E> table = Table.of(spec, binding);
         Signer forwards = broker.signer(layout.id().forwardTopic(broker.namespace()));
-        return new Shard<>(layout, shard, table, store, store.restore(table), forwards);
+        return new Shard<>(layout, shard, table, store, store.restore(table, mapWasEmpty), forwards);
     }
 
     @Override

@@ -16,6 +16,7 @@ import dev.jetlane.views.fold.Entry;
 import dev.jetlane.views.fold.Staged;
 import dev.jetlane.views.fold.Table;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -55,7 +56,7 @@ final class ShardStore implements AutoCloseable {
     }
 
     /** Fills the table from the log, brings the map up to it, and says where to go on reading. */
-    Checkpoint restore(Table<?> table) throws InterruptedException, ExecutionException {
+    Checkpoint restore(Table<?> table, boolean mapWasEmpty) throws InterruptedException, ExecutionException {
         var newest = new AtomicReference<>(Checkpoint.first(layout.id(), layout.shards()));
         var latest = new HashMap<String, Change>();
         log.restore((key, value) -> {
@@ -70,15 +71,22 @@ final class ShardStore implements AutoCloseable {
         });
         Checkpoint checkpoint = requireNonNull(newest.get());
         table.restored(checkpoint.watermark);
-        Map<Boolean, List<Change>> lastCommit = latest.values().stream()
-                .collect(Collectors.partitioningBy(
-                        change -> change.entry() != null && Entry.stamp(change.entry()) == checkpoint.stamp));
-        latest.clear();
-        rows.writeAgain(requireNonNull(lastCommit.get(false)), checkpoint.stamp);
-        rows.writeNew(shard, requireNonNull(lastCommit.get(true)), checkpoint.stamp);
+        if (mapWasEmpty) {
+            rows.fill(latest.values());
+        } else {
+            reconcile(latest.values(), checkpoint.stamp);
+        }
         locate(checkpoint);
         publish(checkpoint);
         return checkpoint;
+    }
+
+    private void reconcile(Collection<Change> changes, long stamp) throws InterruptedException, ExecutionException {
+        Map<Boolean, List<Change>> ofLastCommit = changes.stream()
+                .collect(Collectors.partitioningBy(
+                        change -> change.entry() != null && Entry.stamp(change.entry()) == stamp));
+        rows.writeAgain(requireNonNull(ofLastCommit.get(false)), stamp);
+        rows.writeNew(shard, requireNonNull(ofLastCommit.get(true)), stamp);
     }
 
     /** Partitions that the shard has not read yet, those of a topic that was made anew among them, start at their start. */
@@ -138,8 +146,9 @@ final class ShardStore implements AutoCloseable {
 
     private ProducerRecord<byte[], byte[]> record(Staged.Result result) {
         Slice slice = result.slice();
-        var record = new ProducerRecord<>(
-                resultTopic, null, slice.end().toEpochMilli() - 1, slice.key().getBytes(UTF_8), result.value());
+        // Stamped with the slice's time, the results of an old backlog would fall to retention at once.
+        var record =
+                new ProducerRecord<>(requireNonNull(resultTopic), slice.key().getBytes(UTF_8), result.value());
         record.headers().add("jetlane.window.start", slice.start().toString().getBytes(UTF_8));
         record.headers().add("jetlane.window.end", slice.end().toString().getBytes(UTF_8));
         return record;

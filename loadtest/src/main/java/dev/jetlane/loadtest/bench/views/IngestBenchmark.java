@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * How fast a view takes in a backlog, timed until its rows can be read. A fifth as many events come first, to warm up.
+ * How fast a view takes in a backlog, timed until its rows can be read. Half as many events come first, to warm up.
  * Options: {@code --events}, {@code --keys}, {@code --members}, {@code --unkeyed} and {@code --jetlane-only}.
  */
 public final class IngestBenchmark implements Benchmark {
@@ -42,7 +42,7 @@ public final class IngestBenchmark implements Benchmark {
         boolean keyed = !options.flag("unkeyed");
         boolean alone = options.flag("jetlane-only");
         options.requireAllRead();
-        int warmRounds = Math.max(1, timedRounds / 5);
+        int warmRounds = Math.max(1, timedRounds / 2);
         long events = (long) timedRounds * keys;
         var check = new RowCheck(work, keys, warmRounds + timedRounds);
         report.note(
