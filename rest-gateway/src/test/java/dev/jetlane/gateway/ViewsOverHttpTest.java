@@ -6,7 +6,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.state.Broker;
+import dev.jetlane.state.Topics;
 import java.net.URLEncoder;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -125,6 +127,23 @@ class ViewsOverHttpTest {
                         .path("units")
                         .asInt())
                 .isEqualTo(6);
+    }
+
+    @Test
+    void anUpgradeIsRefusedWhereTheTopicWasMadeAgain() {
+        stack.deploy(Apps.Totals.class, Map.of("view", "reborn")).ok();
+        stack.call("GET", "/api/views/reborn/tea", "", "Jetlane-After", stack.publish("reborn-sales", TEA))
+                .ok();
+        Topics topics = stack.platform().broker().topics();
+        topics.delete(List.of("reborn-sales"));
+        await().until(() -> topics.create("reborn-sales", 1, Map.of()));
+        stack.publish("reborn-sales", TEA, TEA, TEA);
+        await().atMost(Duration.ofSeconds(30))
+                .until(() -> stack.get("/api/views/reborn/tea").text().contains("\"units\":8"));
+
+        assertThat(stack.deploy(Apps.Totals.class, Map.of("view", "reborn", "version", "v2"))
+                        .problem(409))
+                .contains("it was deleted");
     }
 
     @Test

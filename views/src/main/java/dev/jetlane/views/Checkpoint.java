@@ -25,6 +25,9 @@ final class Checkpoint {
 
     String topicId = "";
 
+    /** Whether the shard has read from an earlier topic of the same name. */
+    boolean outlivedTopic;
+
     /** The next offset of each of the shard's source partitions. */
     Map<Integer, Long> positions = new TreeMap<>();
 

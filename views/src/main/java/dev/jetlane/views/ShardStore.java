@@ -93,6 +93,7 @@ final class ShardStore implements AutoCloseable {
     private void locate(Checkpoint checkpoint) {
         if (!checkpoint.topicId.equals(layout.source().id())) {
             checkpoint.topicId = layout.source().id();
+            checkpoint.outlivedTopic |= checkpoint.positions.values().stream().anyMatch(position -> position > 0);
             checkpoint.positions.clear();
             checkpoint.newest.clear();
         }

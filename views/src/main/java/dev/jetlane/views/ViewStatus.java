@@ -7,6 +7,14 @@ package dev.jetlane.views;
  * @param lag records that it has not folded yet; -1 where the broker does not answer
  * @param deadLetters those that have not been replayed
  * @param missed records that retention removed before the view had read them
+ * @param outlivedTopic whether it holds events of a topic that has since been deleted
  */
 public record ViewStatus(
-        boolean restored, long rows, long bytes, long lag, long deadLetters, long missed, long events) {}
+        boolean restored,
+        long rows,
+        long bytes,
+        long lag,
+        long deadLetters,
+        long missed,
+        long events,
+        boolean outlivedTopic) {}

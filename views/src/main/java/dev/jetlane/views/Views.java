@@ -129,7 +129,8 @@ public final class Views {
                 topic == null ? -1 : lag(shards, topic),
                 sum.applyAsLong(shard -> shard.deadLetters - shard.replayed),
                 sum.applyAsLong(shard -> shard.missed),
-                sum.applyAsLong(shard -> shard.events));
+                sum.applyAsLong(shard -> shard.events),
+                shards.stream().anyMatch(shard -> shard.outlivedTopic));
     }
 
     private long lag(List<Checkpoint> shards, String topic) {

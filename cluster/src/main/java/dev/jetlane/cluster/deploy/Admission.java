@@ -86,9 +86,9 @@ final class Admission {
         if (unit.kind() == Unit.Kind.SERVICE) {
             Routes.checkRemoval(state, unit.versionId(), force);
         } else if (state.get(CarryOver.ALL, unit.name())
-                .filter(carry -> carry.from().equals(unit.version()))
+                .filter(carry -> carry.from().equals(unit.version()) || carry.failure() == null)
                 .isPresent()) {
-            throw Refused.conflict("The rows of %s are being carried over; try again when that is done", unit);
+            throw Refused.conflict("The rows of '%s' are being carried over; try again when that is done", unit.name());
         } else if (last) {
             List<Unit> readers = state.all(Unit.ALL).values().stream()
                     .filter(other -> other.reads().contains(unit.name()))

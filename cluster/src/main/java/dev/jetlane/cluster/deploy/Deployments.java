@@ -27,6 +27,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.apache.kafka.common.KafkaException;
 
 /** Deploys and undeploys. Thread-safe. A deploy that fails leaves nothing deployed. */
@@ -108,6 +109,13 @@ public final class Deployments {
             new History(platform.broker(), platform.views()).check(before, unit, options.carryOver());
         }
         inspection.topics().forEach(topic -> Admission.checkTopic(topic.name()));
+        // Fails where the broker's ACLs hide a topic, which would otherwise show only as a job that never answers.
+        platform.broker()
+                .topics()
+                .describe(declared.stream()
+                        .filter(unit -> unit.input() != null)
+                        .map(Unit::topic)
+                        .collect(Collectors.toSet()));
         inspection.topics().forEach(this::create);
 
         var added = new ArrayList<Unit>();

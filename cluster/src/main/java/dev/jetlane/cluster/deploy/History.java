@@ -8,10 +8,9 @@ import dev.jetlane.cluster.views.Active;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.TopicInfo;
+import dev.jetlane.views.ViewStatus;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 
 /** Refuses a new version of a view that would silently miss what the active version knows. */
@@ -38,15 +37,17 @@ record History(Broker broker, ViewCatalog views) {
     }
 
     private Optional<String> loss(Unit active, Unit candidate) {
-        long seen = views.engine().status(active.viewId(), active.topic()).events();
-        if (seen == 0) {
+        ViewStatus known = views.engine().status(active.viewId(), null);
+        if (known.restored() && known.events() == 0) {
             return Optional.empty();
         }
         TopicInfo topic = broker.topics().describe(active.topic()).orElse(null);
-        if (topic == null || seen > sum(broker.topics().ends(topic.topicPartitions()))) {
+        if (topic == null || known.outlivedTopic()) {
             return Optional.of("it was deleted");
         }
-        long removed = sum(broker.topics().starts(topic.topicPartitions()));
+        long removed = broker.topics().starts(topic.topicPartitions()).values().stream()
+                .mapToLong(Long::longValue)
+                .sum();
         if (removed > 0) {
             return Optional.of("its first %d records have been removed".formatted(removed));
         }
@@ -64,9 +65,5 @@ record History(Broker broker, ViewCatalog views) {
                 .stream()
                 .map(config -> config.get("cleanup.policy"))
                 .anyMatch(policy -> policy != null && policy.value().contains("compact"));
-    }
-
-    private static long sum(Map<TopicPartition, Long> offsets) {
-        return offsets.values().stream().mapToLong(Long::longValue).sum();
     }
 }

@@ -46,7 +46,7 @@ public final class Monitor implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(Monitor.class);
     private static final Duration PATIENCE = Duration.ofSeconds(7);
-    private static final ViewStatus UNKNOWN = new ViewStatus(false, 0, 0, -1, 0, 0, 0);
+    private static final ViewStatus UNKNOWN = new ViewStatus(false, 0, 0, -1, 0, 0, 0, false);
 
     private final Platform platform;
     private final BooleanSupplier connected;

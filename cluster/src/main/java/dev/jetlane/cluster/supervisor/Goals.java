@@ -122,6 +122,10 @@ public final class Goals {
     }
 
     private void carryOver(Unit from, Unit to) {
+        // With a stale state, this could copy over a version that has begun to run.
+        if (context.control().refresh().get(CarryOver.ALL, to.name()).isEmpty()) {
+            return;
+        }
         Consumer<Change> outcome = copyRows(from, to);
         context.control().update((state, change) -> {
             if (state.all(Unit.ALL).containsValue(to)) {

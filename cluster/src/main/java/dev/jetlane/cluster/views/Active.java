@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Active(
         String version, @Nullable String previous, @Nullable Instant heldUntil) {
-    static final Duration LONGEST_HOLD = Duration.ofSeconds(2);
+    static final Duration LONGEST_HOLD = Duration.ofSeconds(5);
 
     /** By view. */
     public static final Section<Active> ALL = new Section<>("active-views", Active.class);

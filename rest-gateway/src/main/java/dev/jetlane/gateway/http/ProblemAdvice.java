@@ -12,6 +12,7 @@ import java.io.EOFException;
 import java.io.IOException;
 import java.util.concurrent.CompletionException;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.AuthorizationException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -57,7 +58,9 @@ final class ProblemAdvice {
         } else if (failure instanceof BrokerUnavailable || failure instanceof ViewRestoring) {
             return new Problem(503, failure.getMessage());
         } else if (failure instanceof KafkaException) {
-            return new Problem(503, "The broker refused: " + failure.getMessage());
+            return new Problem(
+                    failure instanceof AuthorizationException ? 403 : 503,
+                    "The broker refused: " + failure.getMessage());
         } else if (ClusterFailures.isPassing(failure)) {
             return new Problem(503, "The cluster does not answer at present; try again");
         } else if (failure instanceof MaxUploadSizeExceededException) {
