@@ -27,6 +27,7 @@
     <module>shop-pipeline</module>
     <module>quotes-pipeline</module>
     <module>order-example</module>
+    <module>delivery-worker</module>
     <module>cli</module>
     <module>loadtest</module>
   </modules>

@@ -34,6 +34,25 @@
       <version>1.4.1</version>
       <scope>test</scope>
     </dependency>
+    <!-- Runs on a class path of its own, with the Kafka client that it was built for. -->
+    <dependency>
+      <groupId>io.confluent.parallelconsumer</groupId>
+      <artifactId>parallel-consumer-core</artifactId>
+      <version>0.5.3.3</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>delivery-worker</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <!-- The applications are deployed, never linked; they are named so that their jars are built first. -->
     <dependency>
       <groupId>dev.jetlane</groupId>
@@ -76,6 +95,34 @@
             <configuration>
               <includeScope>runtime</includeScope>
               <outputFile>${project.build.directory}/classpath.txt</outputFile>
+            </configuration>
+          </execution>
+          <execution>
+            <id>parallel-consumer</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeGroupIds>io.confluent,pl.tlinkowski,io.micrometer,org.slf4j,ch.qos.logback,com.github.luben,org.xerial.snappy</includeGroupIds>
+              <outputDirectory>${project.build.directory}/parallel-consumer</outputDirectory>
+            </configuration>
+          </execution>
+          <execution>
+            <id>parallel-consumer-kafka</id>
+            <phase>package</phase>
+            <goals>
+              <goal>copy</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>org.apache.kafka</groupId>
+                  <artifactId>kafka-clients</artifactId>
+                  <version>3.9.1</version>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/parallel-consumer</outputDirectory>
             </configuration>
           </execution>
         </executions>

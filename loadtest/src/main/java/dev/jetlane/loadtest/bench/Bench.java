@@ -2,6 +2,7 @@ package dev.jetlane.loadtest.bench;
 
 import dev.jetlane.loadtest.bench.services.DispatchBenchmark;
 import dev.jetlane.loadtest.bench.services.HttpBenchmark;
+import dev.jetlane.loadtest.bench.subscribe.SubscriptionBenchmark;
 import dev.jetlane.loadtest.bench.views.FreshnessBenchmark;
 import dev.jetlane.loadtest.bench.views.IngestBenchmark;
 import dev.jetlane.loadtest.bench.views.RecoveryBenchmark;
@@ -21,6 +22,8 @@ public final class Bench {
         BENCHMARKS.put("http", HttpBenchmark::new);
         BENCHMARKS.put("ingest", IngestBenchmark::ofMachines);
         BENCHMARKS.put("own-view", IngestBenchmark::ofOwnView);
+        BENCHMARKS.put("subscribe", SubscriptionBenchmark::withWork);
+        BENCHMARKS.put("deliver", SubscriptionBenchmark::withNoWork);
         BENCHMARKS.put("window", WindowBenchmark::new);
         BENCHMARKS.put("recovery", RecoveryBenchmark::new);
         BENCHMARKS.put("freshness", FreshnessBenchmark::new);

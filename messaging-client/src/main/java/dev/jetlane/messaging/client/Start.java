@@ -35,7 +35,10 @@ public record Start(Instant time) {
         }
     }
 
-    @JsonValue
+    @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
+static Start parse(long epochMillis) { return parse(Long.toString(epochMillis)); }
+
+@JsonValue
     @Override
     public String toString() {
         if (equals(EARLIEST)) {

@@ -82,6 +82,7 @@ public final class SubscriptionJob {
                 }
                 missing = false;
                 owner = Owner.claim(member, subscription, topic.get());
+                LOG.info("Took over {}", subscription.jobName());
             }
             return owner.work();
         }
