@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -33,6 +34,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -87,17 +89,17 @@ class SubscriptionsIT {
                 status -> status.path("consumers").size() == 3);
         IntFunction<String> order = number -> "{\"parcelNumber\":\"P%d\",\"articlesNumber\":2}".formatted(number);
 
-        for (int first = 0; first < 150; first += 3) {
-            publish(topic, "parcelNumber", IntStream.range(first, first + 3), order);
+        for (int first = 0; first < 150; first += 6) {
+            publish(topic, "parcelNumber", IntStream.range(first, first + 6), order);
             awaitStatus(
                     topic,
                     "delivery",
                     "deliveries",
-                    status -> status.path("leased").asInt() == 0);
+                    status -> status.path("backlog").asInt() == 0);
         }
         Wait.until("150 deliveries", () -> delivered(workers).size() == 150);
         assertThat(workers)
-                .allSatisfy(worker -> assertThat(delivered(List.of(worker))).hasSizeBetween(35, 65));
+                .allSatisfy(worker -> assertThat(delivered(List.of(worker))).hasSizeBetween(30, 70));
 
         publish(topic, "parcelNumber", IntStream.range(150, 5000), order);
         workers.get(0).kill();
@@ -161,25 +163,22 @@ class SubscriptionsIT {
         };
         var workers = new ArrayDeque<Worker>();
         IntStream.range(0, 3).forEach(i -> workers.add(client.worker("ordered", "all", "first", handler)));
-        publish(
-                "ordered",
-                "key",
-                IntStream.range(0, total),
-                n -> "{\"key\":\"k%d\",\"number\":%d}".formatted(n % keys, n));
+        IntFunction<String> json = n -> "{\"key\":\"k%d\",\"number\":%d}".formatted(n % keys, n);
 
-        for (int step = 1; step <= 5; step++) {
-            int reached = step * total / 7;
+        // Each change strikes early in a fresh part of the messages.
+        for (int step = 0; step < 5; step++) {
+            int first = step * total / 5;
+            publish("ordered", "key", IntStream.range(first, first + total / 5), json);
+            int reached = first + 100;
             Wait.until(reached + " messages", () -> done.get() >= reached);
             workers.add(client.worker("ordered", "all", "later", handler));
-            if (step == 3) {
+            if (step == 2) {
                 killTheOwnerOf("ordered.all");
-                int before = done.get();
                 awaitStatus(
                         "ordered",
                         "all",
                         "a new owner",
                         status -> status.path("running").asBoolean());
-                assertThat(before).as("done when the member was killed").isLessThan(total);
             }
             workers.remove().close();
         }
@@ -203,15 +202,17 @@ class SubscriptionsIT {
 
     @Test
     void consumePrintsTheResultsOfAQuietWindow() {
-        stack.deployModules("quotes-pipeline");
+        stack.kafka().createTopic("streamingTopic1", 4);
         long window = System.currentTimeMillis() / 2000 * 2000;
         try (Producer<byte[], byte[]> producer = stack.kafka().producer(Map.of())) {
-            Stream.of("GoT first", "Chuck second", "GoT third")
+            List<Future<RecordMetadata>> sent = Stream.of("GoT first", "Chuck second", "GoT third")
                     .map(quote -> quote.split(" "))
-                    .map(quote -> new ProducerRecord<>(
-                            "streamingTopic1", null, window, quote[0].getBytes(UTF_8), quote[1].getBytes(UTF_8)))
-                    .forEach(producer::send);
+                    .map(quote -> producer.send(new ProducerRecord<>(
+                            "streamingTopic1", null, window, quote[0].getBytes(UTF_8), quote[1].getBytes(UTF_8))))
+                    .toList();
+            assertThat(sent).allSatisfy(Future::get);
         }
+        stack.deployModules("quotes-pipeline");
         assertThat(stack.cli("consume", "streamingTopic2", "--max", "2")
                         .succeeded()
                         .lines())

@@ -99,7 +99,7 @@ final class ReceiptLog implements AutoCloseable {
         try {
             return write(producer, publish);
         } catch (RuntimeException e) {
-            abandon(producer);
+            abandon(producer, e);
             throw e;
         }
     }
@@ -168,11 +168,13 @@ final class ReceiptLog implements AutoCloseable {
         }
     }
 
-    /** Aborting spares the topic's readers the wait for the transaction's timeout. */
-    private void abandon(Producer<byte[], byte[]> producer) {
+    /** Aborting spares the topic's readers a wait, but a broker that is silent would only delay the refusal. */
+    private void abandon(Producer<byte[], byte[]> producer, RuntimeException failure) {
         claim = null;
         try {
-            producer.abortTransaction();
+            if (BrokerRefusals.translate(partition.topic(), failure).reason() != Reason.UNAVAILABLE) {
+                producer.abortTransaction();
+            }
         } catch (KafkaException | IllegalStateException e) {
             LOG.debug("Left a transaction in {} for the next claim to end", partition, e);
         } finally {

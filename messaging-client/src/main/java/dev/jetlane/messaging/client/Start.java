@@ -36,9 +36,11 @@ public record Start(Instant time) {
     }
 
     @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
-static Start parse(long epochMillis) { return parse(Long.toString(epochMillis)); }
+    static Start parse(long epochMillis) {
+        return parse(Long.toString(epochMillis));
+    }
 
-@JsonValue
+    @JsonValue
     @Override
     public String toString() {
         if (equals(EARLIEST)) {

@@ -74,7 +74,7 @@ public final class Ledger<C> {
         boolean restored = isRestored();
         for (Cursor cursor : window.cursors()) {
             if (restored) {
-                window.wanted(cursor).ifPresent(from -> wanted.put(cursor.source, from));
+                window.wanted(cursor, !desk.sessions().isEmpty()).ifPresent(from -> wanted.put(cursor.source, from));
             } else if (!cursor.restoring.isEmpty()) {
                 wanted.put(cursor.source, cursor.restoring.firstKey());
             }
@@ -107,8 +107,10 @@ public final class Ledger<C> {
             leases.begin(pending, desk.session(attempt.holder()), attempt.batch(), now);
         } else if (pending.failures > 0) {
             pending.lane.notBefore = now + rules.backoffAfter(pending.failures);
-            if (pending.lane.waiting.stream()
-                    .noneMatch(other -> other.cursor.equals(pending.cursor) && !other.equals(pending))) {
+            long ofItsSource = pending.lane.waiting.stream()
+                    .filter(other -> other.cursor.equals(pending.cursor))
+                    .count();
+            if (ofItsSource == 1) {
                 // It was ahead of its key's records from other sources, whichever source is read first now.
                 pending.lane.waiting.addFirst(pending.lane.waiting.removeLast());
             }

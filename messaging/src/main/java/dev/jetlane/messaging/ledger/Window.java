@@ -19,6 +19,9 @@ final class Window {
     /** Records may wait behind retries until they take this part of the window, since reading again has a cost. */
     private static final int HELD_BACK_PART = 8;
 
+    /** With no consumer, this part of the window is read ahead: enough for the first one's first call. */
+    private static final int IDLE_PART = 20;
+
     private final Rules rules;
     private final Lanes lanes;
     private final Map<Integer, Cursor> cursors = new TreeMap<>();
@@ -47,19 +50,20 @@ final class Window {
         return records;
     }
 
-    boolean isFull() {
-        return records >= rules.maxRecords() || bytes >= rules.maxBytes();
+    private boolean isFull(boolean hasConsumers) {
+        int part = hasConsumers ? 1 : IDLE_PART;
+        return records >= rules.maxRecords() / part || bytes >= rules.maxBytes() / part;
     }
 
     /** The first offset wanted from this source, if any. Parked records come before new ones. */
-    OptionalLong wanted(Cursor cursor) {
+    OptionalLong wanted(Cursor cursor, boolean hasConsumers) {
         long from = cursor.frontier;
         for (Map.Entry<Long, Cursor.Parked> tail : cursor.parked.entrySet()) {
             if (!lanes.isRetrying(tail.getKey())) {
                 from = Math.min(from, tail.getValue().from);
             }
         }
-        return isFull() || from >= cursor.limit ? OptionalLong.empty() : OptionalLong.of(from);
+        return isFull(hasConsumers) || from >= cursor.limit ? OptionalLong.empty() : OptionalLong.of(from);
     }
 
     /** Takes in all the records that the source has from one offset up to another. */

@@ -1,6 +1,5 @@
 package dev.jetlane.gateway.topics;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
@@ -199,15 +198,15 @@ class SubscriptionsOverHttpTest {
 
     @Test
     void failingKeyWithMoreRecordsThanFitInMemoryHoldsBackNoOther() {
+        stack.call("PUT", "/api/topics/" + topic, "{\"partitions\":1}");
         subscribe("s", "{'mode':'key_shared','backoff':'PT1H'}");
-        List<Event> events = IntStream.rangeClosed(0, 50_000)
-                .mapToObj(i -> Event.ofText(i < 50_000 ? "hot" : "key on the same partition", String.valueOf(i)))
-                .toList();
-        try (Producer<byte[], byte[]> producer = stack.platform().broker().producer(Map.of())) {
-            events.stream()
-                    .map(event -> new ProducerRecord<>(topic, 0, event.key().getBytes(UTF_8), event.value()))
-                    .forEach(producer::send);
-        }
+        stack.platform()
+                .publisher()
+                .publish(
+                        topic,
+                        IntStream.rangeClosed(0, 50_000)
+                                .mapToObj(i -> Event.ofText(i < 50_000 ? "hot" : "other", String.valueOf(i)))
+                                .toList());
         List<JsonNode> head = receive("s", "x", 1);
         settle("s", "nack", head);
         assertThat(values(receive("s", "x", 1))).containsExactly("50000");
