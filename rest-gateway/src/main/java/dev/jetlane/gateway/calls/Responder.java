@@ -34,7 +34,7 @@ record Responder(Request request, Response response, Callback callback) {
                 headers.add(ServiceCalls.VERSION, reply.version());
             }
             byte[] body = reply.isSuccess() ? answer(reply, headers) : problem(reply, headers);
-            response.write(true, ByteBuffer.wrap(body), callback);
+            ResumingPool.writeAndResume(() -> response.write(true, ByteBuffer.wrap(body), callback));
         } catch (RuntimeException e) {
             callback.failed(e);
         }
