@@ -1,8 +1,6 @@
 package dev.jetlane.loadtest.bench.services;
 
 import static com.hazelcast.jet.Util.entry;
-import static com.hazelcast.jet.datamodel.Tuple3.tuple3;
-import static java.util.Objects.requireNonNull;
 
 import com.hazelcast.config.Config;
 import com.hazelcast.config.EventJournalConfig;
@@ -12,16 +10,18 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.core.HazelcastJsonValue;
 import com.hazelcast.jet.Job;
 import com.hazelcast.jet.core.JobStatus;
-import com.hazelcast.jet.datamodel.Tuple3;
 import com.hazelcast.jet.pipeline.JournalInitialPosition;
 import com.hazelcast.jet.pipeline.Pipeline;
+import com.hazelcast.jet.pipeline.ServiceFactories;
 import com.hazelcast.jet.pipeline.Sinks;
 import com.hazelcast.jet.pipeline.Sources;
+import com.hazelcast.map.IMap;
 import dev.jetlane.dispatcher.SafeHazelcast;
 import dev.jetlane.loadtest.load.Summary;
 import dev.jetlane.loadtest.stack.Wait;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import tools.jackson.core.StreamWriteFeature;
@@ -31,8 +31,9 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * A member of the baseline: a Jet job that takes one journal entry per request, joins two maps and writes one entry back.
- * It is tuned: 23 partitions, no backups of requests and responses, a large journal, and entries that expire by
- * themselves, so that no request pays for a removal. Arguments: its port, and all members' addresses.
+ * It is tuned: 23 partitions, no backups or statistics for requests and responses, a large journal, and both look-ups at
+ * once and in any order, where {@code mapUsingIMap} would allow four at a time. Arguments: its port, and all members'
+ * addresses.
  */
 final class PlainMember {
     static final String CLUSTER = "plain";
@@ -58,6 +59,22 @@ final class PlainMember {
             boolean stale,
             String status) {}
 
+    private record Joined(String key, HazelcastJsonValue summary, HazelcastJsonValue profile) {}
+
+    private record Tables(IMap<String, HazelcastJsonValue> summaries, IMap<String, HazelcastJsonValue> profiles) {
+        CompletableFuture<Joined> join(Map.Entry<String, String> request) {
+            String key = request.getKey();
+            String serial = request.getValue();
+            return summaries
+                    .getAsync(serial)
+                    .toCompletableFuture()
+                    .thenCombineAsync(
+                            profiles.getAsync(serial),
+                            (summary, profile) -> new Joined(key, summary, profile),
+                            Runnable::run);
+        }
+    }
+
     private PlainMember() {}
 
     public static void main(String[] arguments) {
@@ -79,7 +96,7 @@ final class PlainMember {
     }
 
     private static MapConfig passing(String name) {
-        return new MapConfig(name).setBackupCount(0).setTimeToLiveSeconds(10).setStatisticsEnabled(false);
+        return new MapConfig(name).setBackupCount(0).setStatisticsEnabled(false);
     }
 
     private static void load(HazelcastInstance member, String map, Function<Shop.Machine, Object> row) {
@@ -96,15 +113,14 @@ final class PlainMember {
         Pipeline pipeline = Pipeline.create();
         pipeline.readFrom(Sources.<String, String>mapJournal(REQUESTS, JournalInitialPosition.START_FROM_OLDEST))
                 .withoutTimestamps()
-                .<String, HazelcastJsonValue, Tuple3<String, String, HazelcastJsonValue>>mapUsingIMap(
-                        "summaries",
-                        Map.Entry::getValue,
-                        (request, summary) -> tuple3(request.getKey(), request.getValue(), summary))
-                .<String, HazelcastJsonValue, Map.Entry<String, byte[]>>mapUsingIMap(
-                        "profiles",
-                        Tuple3::f1,
-                        (request, profile) ->
-                                entry(requireNonNull(request.f0()), answer(requireNonNull(request.f2()), profile)))
+                .mapUsingServiceAsync(
+                        ServiceFactories.sharedService(context -> new Tables(
+                                context.hazelcastInstance().getMap("summaries"),
+                                context.hazelcastInstance().getMap("profiles"))),
+                        DispatchDriver.IN_FLIGHT,
+                        false,
+                        Tables::join)
+                .map(joined -> entry(joined.key(), answer(joined.summary(), joined.profile())))
                 .writeTo(Sinks.map(RESPONSES));
         return pipeline;
     }
