@@ -240,6 +240,19 @@ class DispatcherTest {
     }
 
     @Test
+    void serviceThatIsDroppedAndDeployedAgainAnswers() {
+        VersionId id = cluster.deploy("again", "v1", s -> s.get(request -> 1));
+        assertThat(status("again", Caller.TRUSTED)).isEqualTo(200);
+        cluster.unlist(id);
+        cluster.stopJob(id);
+        ServiceMaps.drop(cluster.members.get(0), id, true);
+
+        cluster.deploy("again", "v1", s -> s.get(request -> 2));
+
+        assertThat(dispatcher.send(Call.get("again", "k")).join()).hasToString("200 2");
+    }
+
+    @Test
     void observersSeeRoutedCallsButNotTheirCopies() {
         cluster.deploy("shadow", "v1", s -> s.get(Request::time));
         cluster.deploy("shadow", "v2", s -> s.get(Request::time));

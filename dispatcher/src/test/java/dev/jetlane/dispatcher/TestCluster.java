@@ -103,10 +103,10 @@ final class TestCluster implements AutoCloseable {
         publish();
     }
 
-    /** Takes a version out of the directory, and returns the revision that did. */
+    /** Takes a service's only version out of the directory, and returns the revision that did. */
     long unlist(VersionId id) {
         deployed.removeIf(version -> version.id().equals(id));
-        routes = routes.undeployed(id.service(), id.version());
+        routes = routes.without(id.service());
         publish();
         return revision;
     }

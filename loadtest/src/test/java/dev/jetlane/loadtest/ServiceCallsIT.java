@@ -2,6 +2,15 @@ package dev.jetlane.loadtest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.hazelcast.client.HazelcastClient;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.jet.Util;
+import com.hazelcast.jet.config.JobConfig;
+import com.hazelcast.jet.pipeline.JournalInitialPosition;
+import com.hazelcast.jet.pipeline.Pipeline;
+import com.hazelcast.jet.pipeline.Sinks;
+import com.hazelcast.jet.pipeline.Sources;
+import dev.jetlane.dispatcher.SafeHazelcast;
 import dev.jetlane.loadtest.stack.AppJar;
 import dev.jetlane.loadtest.stack.Http;
 import dev.jetlane.loadtest.stack.Reply;
@@ -10,6 +19,7 @@ import dev.jetlane.loadtest.stack.Wait;
 import dev.jetlane.routing.Weights;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -50,7 +60,10 @@ class ServiceCallsIT {
 
     @BeforeAll
     static void start() {
-        stack = Stack.named("service-calls").quickJvms().start();
+        stack = Stack.named("service-calls")
+                .quickJvms()
+                .javaOptions("-D" + SafeHazelcast.UPLOADS + "=true")
+                .start();
         stack.deploy(AppJar.compile(stack.directory(), "calls", APPLICATION));
         admin = stack.http();
         anyone = admin.anonymous();
@@ -161,6 +174,37 @@ class ServiceCallsIT {
                 .expect(201);
 
         Wait.until("the posted note", () -> anyone.get("/note/posted").status() == 200);
+    }
+
+    @Test
+    void plainPipelineAnswersOnceItsRouteIsLoadedAsPlain() {
+        HazelcastInstance client =
+                HazelcastClient.newHazelcastClient(SafeHazelcast.client("jetlane", stack.memberAddresses()));
+        try {
+            client.getJet().newJob(Shouting.pipeline(), new JobConfig().addClass(Shouting.class));
+        } finally {
+            client.shutdown();
+        }
+        String route = "{\"shout\": {\"v1\": 1}}";
+
+        assertProblem(admin.put("/api/routes", route), 400, "--plain");
+        admin.put("/api/routes?plain=true", route).expect(200);
+
+        assertThat(anyone.get("/shout/key").text()).isEqualTo("KEY");
+        assertThat(anyone.post("/shout", "body").text()).isEqualTo("BODY");
+    }
+
+    private static final class Shouting {
+        static Pipeline pipeline() {
+            Pipeline pipeline = Pipeline.create();
+            pipeline.readFrom(Sources.<String, String>mapJournal(
+                            "shout_v1_request", JournalInitialPosition.START_FROM_OLDEST))
+                    .withoutTimestamps()
+                    .map(request ->
+                            Util.entry(request.getKey(), request.getValue().toUpperCase(Locale.ROOT)))
+                    .writeTo(Sinks.map("shout_response"));
+            return pipeline;
+        }
     }
 
     @Test

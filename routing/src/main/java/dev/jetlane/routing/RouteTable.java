@@ -3,7 +3,6 @@ package dev.jetlane.routing;
 import dev.jetlane.api.spec.Names;
 import java.util.Collections;
 import java.util.Optional;
-import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.BiPredicate;
@@ -66,22 +65,5 @@ public record RouteTable(SortedMap<String, Weights> services) {
     public RouteTable deployed(String service, String version) {
         Weights weights = services.get(service);
         return with(service, weights == null ? Weights.only(version) : weights.with(version, weights.weight(version)));
-    }
-
-    /**
-     * Drops a version from its route. With the only listed version, the route goes too.
-     *
-     * @throws InvalidRoute where it has weight and other versions are listed
-     */
-    public RouteTable undeployed(String service, String version) {
-        Weights weights = services.get(service);
-        if (weights == null || weights.shares().keySet().equals(Set.of(version))) {
-            return without(service);
-        }
-        if (weights.weight(version) > 0) {
-            throw new InvalidRoute("Service '%s': version '%s' has weight; move its traffic first, with routes set"
-                    .formatted(service, version));
-        }
-        return with(service, weights.without(version));
     }
 }

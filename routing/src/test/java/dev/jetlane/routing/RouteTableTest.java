@@ -37,11 +37,4 @@ class RouteTableTest {
                         routes.load(RouteTable.EMPTY.with("status", Weights.only("v3")), (service, version) -> false))
                 .hasMessageContainingAll("status", "v3", "not running", "--plain");
     }
-
-    @Test
-    void versionWithWeightCannotBeUndeployedUnlessItIsTheLast() {
-        assertThatThrownBy(() -> routes.undeployed("status", "v1")).hasMessageContaining("has weight");
-        assertThat(routes.undeployed("status", "v2").weights("status")).contains(Weights.only("v1"));
-        assertThat(routes.undeployed("stock", "v1").weights("stock")).isEmpty();
-    }
 }

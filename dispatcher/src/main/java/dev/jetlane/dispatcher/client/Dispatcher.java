@@ -198,7 +198,7 @@ public final class Dispatcher implements AutoCloseable {
         String service = exchange.call.service();
         String version = caller.version();
         while (true) {
-            Target target = switchboard.target(service);
+            Target target = closed.get() ? null : switchboard.target(service);
             if (target == null) {
                 routeUnknown(exchange, caller);
                 return;

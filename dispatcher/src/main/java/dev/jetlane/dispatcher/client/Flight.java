@@ -15,9 +15,6 @@ final class Flight {
     /** Empty unless the batch holds a call that must not run twice. */
     final String claimKey;
 
-    /** Whether it still counts against the lane's window. */
-    boolean awaited = true;
-
     /** The first probe that was sent well after it, or 0. */
     long probe;
 

@@ -17,13 +17,13 @@ import org.jspecify.annotations.Nullable;
 /**
  * Carries one version's calls to one member, under one key of the request and response maps.
  *
- * <p>A call leaves at once unless {@link #WINDOW} batches are awaited; whatever queues meanwhile leaves as one batch.
+ * <p>A call leaves at once unless a batch is awaited; whatever queues meanwhile leaves as one batch.
  * Where a batch stays unanswered the lane probes, and the job says which batches it is working on. One that it does not
  * have was lost, and is sent again. So a slow handler is never run twice, and a restarted job gets its calls back as
  * soon as it listens. Exchanges are finished outside the lock, since that runs callers' code.
  */
 final class Lane {
-    private static final int WINDOW = Integer.getInteger("window", 1);
+
     private static final int MAX_BATCH_CALLS = 512;
     private static final int MAX_BATCH_BYTES = 256 << 10;
     private static final int MAX_UNWRITTEN_PROBES = 32;
@@ -39,7 +39,9 @@ final class Lane {
     private final Deque<Exchange> queue = new ArrayDeque<>();
     private final List<Exchange> postponed = new ArrayList<>();
     private final Map<Long, Flight> flights = new HashMap<>();
-    private int awaited;
+
+    /** The batch that the job has not been heard about yet. The next one waits for it, and grows meanwhile. */
+    private @Nullable Flight awaited;
 
     Lane(BatchChannel channel, int partition) {
         this.channel = channel;
@@ -65,7 +67,7 @@ final class Lane {
             silent = pulse.isSilent(exchange.started);
             if (!silent) {
                 queue.add(exchange);
-                if (awaited >= WINDOW) {
+                if (awaited != null) {
                     return;
                 }
             }
@@ -126,7 +128,7 @@ final class Lane {
     }
 
     private synchronized @Nullable RequestBatch nextBatch() {
-        if (queue.isEmpty() || awaited >= WINDOW || !pulse.everHeard()) {
+        if (queue.isEmpty() || awaited != null || !pulse.everHeard()) {
             return null;
         }
         int count = Math.min(queue.size(), MAX_BATCH_CALLS);
@@ -145,7 +147,7 @@ final class Lane {
         }
         var flight = new Flight(link.nextNumber(), repeatable ? "" : link.newKey(partition), exchanges);
         flights.put(flight.id, flight);
-        awaited++;
+        awaited = flight;
 
         return new RequestBatch(
                 flight.id,
@@ -254,11 +256,10 @@ final class Lane {
         }
     }
 
-    /** Frees the flight's place in the window, and forgets it once it is empty. */
+    /** Lets the next batch leave, and forgets the flight once it is empty. */
     private void settle(Flight flight) {
-        if (flight.awaited) {
-            flight.awaited = false;
-            awaited--;
+        if (awaited == flight) {
+            awaited = null;
         }
         if (flight.isEmpty()) {
             flights.remove(flight.id);

@@ -52,6 +52,11 @@ final class Switchboard {
 
     /** Routes by the directory from now on, and sends the unrouted services to their plain pipelines. Blocks. */
     void follow(Directory directory, Set<String> unrouted) {
+        // First, since destroying a response map ends its listeners: a service that comes back needs a new one.
+        link.listenOnlyTo(live.stream()
+                .filter(channel -> !channel.isDrained())
+                .map(channel -> channel.id.responseMap())
+                .collect(Collectors.toSet()));
         Map<VersionId, Channel> wanted = new HashMap<>();
         Map<String, Map<String, Channel>> byService = new HashMap<>();
         for (Deployed version : directory.versions()) {
@@ -88,7 +93,6 @@ final class Switchboard {
         open.clear();
         open.putAll(wanted);
         revision = directory.revision();
-        link.listenOnlyTo(live.stream().map(channel -> channel.id.responseMap()).collect(Collectors.toSet()));
     }
 
     /** Refuses new calls; those in flight go on. */
