@@ -7,6 +7,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -110,10 +111,19 @@ public final class Jetlane {
 
     private static int reportUsage(ParameterException wrong) {
         String command = wrong.getCommandLine().getCommandSpec().qualifiedName();
-        List<String> near =
-                wrong instanceof UnmatchedArgumentException unmatched ? unmatched.getSuggestions() : List.of();
-        Terminal.note(wrong.getMessage() + ". " + (near.isEmpty() ? "" : "Did you mean '" + near.get(0) + "'? ")
-                + "See '" + command + " --help'.");
+        String problem = wrong.getMessage() + ".";
+        if (wrong instanceof UnmatchedArgumentException unmatched) {
+            if (!unmatched.isUnknownOption()
+                    && !wrong.getCommandLine().getSubcommands().isEmpty()) {
+                problem = "There is no command '%s'."
+                        .formatted(unmatched.getUnmatched().get(0));
+            }
+            problem += unmatched.getSuggestions().stream()
+                    .limit(1)
+                    .map(" Did you mean '%s'?"::formatted)
+                    .collect(Collectors.joining());
+        }
+        Terminal.note("%s See '%s --help'.".formatted(problem, command));
         return CommandLine.ExitCode.USAGE;
     }
 }

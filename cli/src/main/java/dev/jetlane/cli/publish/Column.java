@@ -40,6 +40,10 @@ final class Column {
     private boolean fractions;
     private boolean ungrouped;
     private boolean keptAsText;
+
+    /** Amounts in a second currency are not numbers of this column. */
+    private String currency = "";
+
     private @Nullable Cell notNumber;
     private @Nullable Cell shortYear;
 
@@ -78,8 +82,10 @@ final class Column {
         }
         values++;
         Numbers.Reading number = Numbers.read(cell);
-        if (number != null) {
+        if (number != null
+                && (number.currency().isEmpty() || currency.isEmpty() || currency.equals(number.currency()))) {
             numbers++;
+            currency = currency.isEmpty() ? number.currency() : currency;
             fractions |= number.fraction();
             ungrouped = ungrouped || (cell.indexOf('.') == cell.lastIndexOf('.') && cell.indexOf(' ') < 0);
             marks.add(line, cell, number.withPoint(), number.withComma());
@@ -125,6 +131,8 @@ final class Column {
             if (fractions || ungrouped || marksInFile.contains(DecimalMark.COMMA) || options.decimal != null) {
                 type = Type.NUMBER;
                 mark = chooseMark(marksInFile, delimiter);
+                return Optional.of("%s is published as numbers, without the %s".formatted(name(), currency))
+                        .filter(note -> !currency.isEmpty());
             }
         } else if (truths == values) {
             type = Type.TRUTH;

@@ -14,14 +14,16 @@ final class Numbers {
     private static final int MAX_LENGTH = 60;
     private static final Pattern WITH_POINT = written(",", "\\.");
     private static final Pattern WITH_COMMA = written("\\.", ",");
+    private static final Pattern CURRENCY = Pattern.compile("(?:(?<![0-9])|\\h?(?=.\\)?$))(\\p{Sc})\\h?");
     private static final Pattern PHONE_OR_CODE = Pattern.compile("\\+[0-9 ]{7,}|[0-9]{" + (MAX_DIGITS + 1) + ",}");
 
     /**
      * A number as JSON writes it, for each decimal mark with which the text is one.
      *
      * @param fraction whether the text cannot be a whole number
+     * @param currency the sign that stood beside it, or nothing
      */
-    record Reading(@Nullable String withPoint, @Nullable String withComma, boolean fraction) {
+    record Reading(@Nullable String withPoint, @Nullable String withComma, boolean fraction, String currency) {
         @Nullable
         String with(CsvOptions.DecimalMark mark) {
             return mark == CsvOptions.DecimalMark.POINT ? withPoint : withComma;
@@ -50,7 +52,9 @@ final class Numbers {
                 || PHONE_OR_CODE.matcher(cell).matches()) {
             return plain;
         }
-        String signed = withLeadingSign(cell.replace('−', '-'));
+        Matcher money = CURRENCY.matcher(cell);
+        String currency = money.find() ? money.group(1) : "";
+        String signed = withLeadingSign(money.replaceFirst("").replace('−', '-'));
         String withPoint = asJson(WITH_POINT.matcher(signed));
         String withComma = asJson(WITH_COMMA.matcher(signed));
         if (withPoint == null && withComma == null) {
@@ -59,7 +63,8 @@ final class Numbers {
         return new Reading(
                 withPoint,
                 withComma,
-                (withPoint == null || withPoint.contains(".")) && (withComma == null || withComma.contains(".")));
+                (withPoint == null || withPoint.contains(".")) && (withComma == null || withComma.contains(".")),
+                currency);
     }
 
     /** Nearly every number is like -12 or 3.25, and needs no pattern. */
@@ -70,7 +75,7 @@ final class Numbers {
             return null;
         }
         if (end == cell.length()) {
-            return end - start <= MAX_DIGITS ? new Reading(cell, cell, false) : null;
+            return end - start <= MAX_DIGITS ? new Reading(cell, cell, false, "") : null;
         }
         int decimals = cell.length() - end - 1;
         boolean plain = cell.charAt(end) == '.' && decimals > 0 && digitsEnd(cell, end + 1) == cell.length();
@@ -78,7 +83,7 @@ final class Numbers {
             return null;
         }
         boolean couldBeThousands = decimals == 3 && end - start <= 3 && cell.charAt(start) != '0';
-        return new Reading(cell, couldBeThousands ? cell.replace(".", "") : null, !couldBeThousands);
+        return new Reading(cell, couldBeThousands ? cell.replace(".", "") : null, !couldBeThousands, "");
     }
 
     private static int digitsEnd(String text, int from) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.status.StatusReport;
 import dev.jetlane.cli.terminal.Table;
 import dev.jetlane.cli.terminal.Terminal;
 import dev.jetlane.routing.RoutesFile;
@@ -122,7 +123,7 @@ final class RoutesCommand {
 
     private static String weights(JsonNode versions) {
         return versions.properties().stream()
-                .map(version -> version.getKey() + "=" + version.getValue())
+                .map(version -> version.getKey() + "=" + StatusReport.weight(version.getValue()))
                 .collect(Collectors.joining(" "));
     }
 }

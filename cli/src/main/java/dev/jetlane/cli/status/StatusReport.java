@@ -2,6 +2,7 @@ package dev.jetlane.cli.status;
 
 import dev.jetlane.cli.terminal.Table;
 import dev.jetlane.cli.terminal.Terminal;
+import java.math.BigDecimal;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
 
@@ -76,13 +77,19 @@ public final class StatusReport {
                     table.row(
                             named.getKey(),
                             version.getKey(),
-                            service.path("weight"),
+                            weight(service.path("weight")),
                             service.path("plain").asBoolean(false) ? "plain" : state,
                             service.path("requests"),
                             service.path("errors"),
                             service.path("problem"));
                 }));
         return table;
+    }
+
+    /** As routes.json has it: 1, and not 1.0. */
+    public static BigDecimal weight(JsonNode weight) {
+        return new BigDecimal(
+                weight.asDecimal(BigDecimal.ZERO).stripTrailingZeros().toPlainString());
     }
 
     private static Table subscriptions(JsonNode subscriptions) {

@@ -43,6 +43,11 @@ class CsvFileTest {
                 arguments("a,b\n1.10,TRUE\nn/a,false\n,", "", "{'a':1.10,'b':true}{'a':null,'b':false}"),
                 arguments("country,n\nNA,1\nZA,2", "", "{'country':'NA','n':1}{'country':'ZA','n':2}"),
                 arguments("a,b\n1.234,1e-05\n(5),−2.5", "", "{'a':1.234,'b':1e-05}{'a':-5,'b':-2.5}"),
+                arguments(
+                        "a;b;c\n£2;-1.234,50 €;5$5\n-£3;7 €;$",
+                        "",
+                        "{'a':2,'b':-1234.50,'c':'5$5'}{'a':-3,'b':7,'c':'$'}"),
+                arguments("a,b\n$2.50,1\n€3.50,2", "", "{'a':'$2.50','b':1}{'a':'€3.50','b':2}"),
                 arguments("a;b\n1.234;2,5", "", "{'a':1234,'b':2.5}"),
                 arguments("a;b\n1,234;x", "--decimal comma", "{'a':1.234,'b':'x'}"),
                 arguments("a;b\n1,234;x", "--decimal point", "{'a':1234,'b':'x'}"),
