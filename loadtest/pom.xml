@@ -79,6 +79,12 @@
       <artifactId>quotes-pipeline</artifactId>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>order-example</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
