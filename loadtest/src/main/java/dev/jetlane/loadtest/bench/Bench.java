@@ -1,5 +1,6 @@
 package dev.jetlane.loadtest.bench;
 
+import dev.jetlane.loadtest.bench.paths.PathsBenchmark;
 import dev.jetlane.loadtest.bench.services.DispatchBenchmark;
 import dev.jetlane.loadtest.bench.services.HttpBenchmark;
 import dev.jetlane.loadtest.bench.subscribe.SubscriptionBenchmark;
@@ -27,6 +28,7 @@ public final class Bench {
         BENCHMARKS.put("window", WindowBenchmark::new);
         BENCHMARKS.put("recovery", RecoveryBenchmark::new);
         BENCHMARKS.put("freshness", FreshnessBenchmark::new);
+        BENCHMARKS.put("paths", PathsBenchmark::new);
     }
 
     private Bench() {}

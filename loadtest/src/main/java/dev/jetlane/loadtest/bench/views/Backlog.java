@@ -24,14 +24,20 @@ final class Backlog {
     private final Events events;
     private final int keys;
     private final boolean keyed;
+    private final int partitions;
 
     /** Records that are not keyed leave the choice of partition to the producer. */
     Backlog(Kafka kafka, Events events, int keys, boolean keyed) {
+        this(kafka, events, keys, keyed, PARTITIONS);
+    }
+
+    Backlog(Kafka kafka, Events events, int keys, boolean keyed, int partitions) {
+        this.partitions = partitions;
         this.kafka = kafka;
         this.events = events;
         this.keys = keys;
         this.keyed = keyed;
-        kafka.createTopic(events.topic(), PARTITIONS);
+        kafka.createTopic(events.topic(), partitions);
     }
 
     /** The record at a place in a round. */
@@ -70,7 +76,7 @@ final class Backlog {
                 kafka.producer(Map.of("transactional.id", "gate", "transaction.timeout.ms", timeout))) {
             gate.initTransactions();
             gate.beginTransaction();
-            for (int partition = 0; partition < PARTITIONS; partition++) {
+            for (int partition = 0; partition < partitions; partition++) {
                 var record = new ProducerRecord<byte[], byte[]>(events.topic(), partition, null, new byte[0]);
                 Unchecked.run(() -> gate.send(record).get());
             }

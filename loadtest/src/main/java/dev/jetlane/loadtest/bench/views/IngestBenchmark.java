@@ -31,7 +31,7 @@ public final class IngestBenchmark implements Benchmark {
     }
 
     public static Benchmark ofOwnView() {
-        return new IngestBenchmark("own-view", new SalesWork());
+        return new IngestBenchmark("own-view", new SalesWork(SalesApplication.NAME));
     }
 
     @Override

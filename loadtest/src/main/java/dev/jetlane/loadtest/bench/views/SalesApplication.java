@@ -6,8 +6,8 @@ import dev.jetlane.api.View;
 
 /** A view as a newcomer writes it: two ordinary records and a merge. It is deployed as a jar. */
 public final class SalesApplication implements Application {
-    public static final String TOPIC = "sales";
-    static final String VIEW = "sales_by_product";
+    /** Of both the view and its topic, unless the setting {@code name} gives another. */
+    public static final String NAME = "sales";
 
     public record Sale(String invoice, String product, int quantity, double unitPrice, String country) {}
 
@@ -23,9 +23,10 @@ public final class SalesApplication implements Application {
 
     @Override
     public void declare(Deployment deployment) {
+        String name = deployment.setting("name", NAME);
         deployment
-                .view(View.named(VIEW, Total.class))
-                .from(TOPIC, Sale.class)
+                .view(View.named(name, Total.class))
+                .from(name, Sale.class)
                 .keyedBy(Sale::product)
                 .reduce(Total::of, Total::plus);
     }

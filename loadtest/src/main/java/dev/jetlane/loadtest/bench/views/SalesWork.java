@@ -4,15 +4,16 @@ import dev.jetlane.loadtest.bench.streams.StreamsSales;
 import dev.jetlane.loadtest.stack.AppJar;
 import dev.jetlane.loadtest.stack.Stack;
 import java.util.List;
+import java.util.Map;
 import tools.jackson.databind.JsonNode;
 
 /** Sales by product, as {@link SalesApplication} declares them. */
-final class SalesWork implements ViewWork {
+record SalesWork(String view) implements ViewWork {
     private static final List<String> COUNTRIES = List.of("United Kingdom", "France", "Germany", "Spain");
 
     @Override
     public String topic() {
-        return SalesApplication.TOPIC;
+        return view;
     }
 
     @Override
@@ -36,13 +37,8 @@ final class SalesWork implements ViewWork {
     }
 
     @Override
-    public String view() {
-        return SalesApplication.VIEW;
-    }
-
-    @Override
     public void deploy(Stack stack) {
-        stack.deploy(AppJar.of(stack.directory(), "sales", SalesApplication.class));
+        stack.deploy(AppJar.of(stack.directory(), "sales", SalesApplication.class), Map.of("name", view));
     }
 
     @Override

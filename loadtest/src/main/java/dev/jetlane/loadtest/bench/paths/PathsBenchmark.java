@@ -1,0 +1,96 @@
+package dev.jetlane.loadtest.bench.paths;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jetlane.loadtest.bench.Benchmark;
+import dev.jetlane.loadtest.bench.Options;
+import dev.jetlane.loadtest.bench.Report;
+import dev.jetlane.loadtest.stack.Command;
+import dev.jetlane.loadtest.stack.Node;
+import dev.jetlane.loadtest.stack.Stack;
+import dev.jetlane.loadtest.stack.Wait;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import tools.jackson.databind.JsonNode;
+
+/**
+ * Runs the groups of paths in turn. Commands, idling and restarts are timed on the new installation, and again once the
+ * other groups have filled it. Options: {@code --only GROUP}, and {@code --shrink N} to divide every size.
+ */
+public final class PathsBenchmark implements Benchmark {
+    private static final Duration IDLE = Duration.ofSeconds(4);
+
+    @Override
+    public void run(Options options, Report report) {
+        var timings = new Timings(report, options.number("shrink", 1));
+        String only = options.text("only", "");
+        options.requireAllRead();
+        try (Stack stack = Stack.named("paths").build()) {
+            var groups = new LinkedHashMap<String, Runnable>();
+            groups.put("services", new ServicePaths(stack, timings)::run);
+            groups.put("publishing", new PublishPaths(stack, timings)::run);
+            groups.put("views", new ViewPaths(stack, timings)::run);
+            groups.put("messages", new MessagePaths(stack, timings)::run);
+            if (!only.isEmpty() && !groups.containsKey(only)) {
+                throw new IllegalArgumentException("--only takes one of " + groups.keySet());
+            }
+
+            Instant start = Instant.now();
+            Node up = stack.startUp("--no-traffic");
+            up.awaitLog("^Jetlane is ready");
+            timings.figure(
+                    "`up`",
+                    "first start",
+                    (double) Duration.between(start, Instant.now()).toMillis(),
+                    "ms");
+            if (!only.isEmpty()) {
+                requireNonNull(groups.get(only)).run();
+                return;
+            }
+            var commands = new CommandPaths(stack, timings);
+            commands.run("the examples");
+            idle(timings, up, "the examples");
+            groups.values().forEach(Runnable::run);
+
+            JsonNode status = stack.status();
+            String full = "%d views, %s, %d services"
+                    .formatted(
+                            status.path("views").size(),
+                            Timings.amount(rows(status), "rows"),
+                            status.path("services").size());
+            commands.run(full);
+            idle(timings, up, full);
+            up.stop();
+            timings.once("`up`", full, () -> {
+                up.start();
+                up.awaitLog("^Jetlane is ready");
+            });
+            Timings.requireEqual("rows after the restart", rows(stack.status()), rows(status));
+            timings.printTable();
+        }
+    }
+
+    private static long rows(JsonNode status) {
+        return status.path("views")
+                .valueStream()
+                .mapToLong(view -> view.path("rows").asLong())
+                .sum();
+    }
+
+    /** The one process holds broker, member and gateway. */
+    private static void idle(Timings timings, Node up, String input) {
+        long heap = up.liveHeapBytes();
+        Duration before = up.cpuTime();
+        Wait.pass(IDLE);
+        timings.figure(
+                "Idle CPU",
+                input,
+                100.0 * (double) up.cpuTime().minus(before).toMillis() / (double) IDLE.toMillis(),
+                "% of a core");
+        timings.figure("Idle heap", input, heap / 1e6, "MB");
+        String kibibytes =
+                Command.run("ps", "-o", "rss=", "-p", "" + up.pid()).succeeded().strip();
+        timings.figure("Idle resident memory", input, Long.parseLong(kibibytes) * 1024 / 1e6, "MB");
+    }
+}
