@@ -85,7 +85,7 @@ public final class FullRestart {
 
     private static void deleteWhatWasRead(Stack stack, Traffic traffic) {
         Map<TopicPartition, Long> ends = stack.kafka().ends(Reading.TOPIC);
-        stack.awaitCaughtUp(Summary.VIEW);
+        traffic.awaitViewPastNow();
         Unchecked.run(() -> stack.kafka()
                 .admin()
                 .deleteRecords(ends.entrySet().stream()

@@ -64,6 +64,7 @@ final class Leaks {
                 awaitNoMore("maps", maps, client::maps);
                 awaitNoMore("topics", topics, stack.kafka()::topics);
             }
+            Stage.require(loadedTwins(stack.master()) > 0, "The classes of a deployed jar cannot be seen");
             stack.undeploy("twin", "v0");
             for (Node server : servers) {
                 awaitAtMost(

@@ -30,7 +30,11 @@ final class NetworkSplit {
 
     static void splitAndHeal(Stage stage) {
         Node inside = stage.own(StackBuilder::build)
-                .startJava("split", List.of("unshare", "--map-root-user", "--net"), List.of(), NetworkSplit.class);
+                .startJava(
+                        "split",
+                        List.of("unshare", "--map-root-user", "--net"),
+                        List.of("-XX:TieredStopAtLevel=1"),
+                        NetworkSplit.class);
         Wait.until("the split to end", Duration.ofMinutes(10), () -> !inside.isAlive());
         inside.log().lines().skip(1).forEach(System.out::println);
         Stage.require(inside.awaitExit() == 0, "The run inside the namespace failed");

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Queue;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Semaphore;
@@ -111,9 +112,18 @@ public final class RequestLoad implements AutoCloseable {
             throw new AssertionError("No request has ended");
         }
         if (!failures.isEmpty()) {
-            throw new AssertionError("%d of %d requests failed. First: %s. Last: %s"
-                    .formatted(failures.size(), outcomes.size(), failures.get(0), failures.get(failures.size() - 1)));
+            Map<String, List<Outcome>> spells = failures.stream()
+                    .collect(Collectors.groupingBy(RequestLoad::spellOf, TreeMap::new, Collectors.toList()));
+            var text =
+                    new StringJoiner("\n").add("%d of %d requests failed:".formatted(failures.size(), outcomes.size()));
+            spells.values().forEach(spell -> text.add("%d like %s".formatted(spell.size(), spell.get(0))));
+            throw new AssertionError(text.toString());
         }
+    }
+
+    /** Failures with one status in the same ten seconds most likely have one cause. */
+    private static String spellOf(Outcome failure) {
+        return failure.sent().getEpochSecond() / 10 + " " + failure.status();
     }
 
     public Duration longestWait() {

@@ -7,6 +7,7 @@ import dev.jetlane.loadtest.stack.Wait;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
@@ -108,7 +109,7 @@ public final class Traffic implements AutoCloseable {
         List<Summary> expected = publishing.expectedRows();
         Wait.until("the right rows", SETTLING, () -> expected.stream().allMatch(this::isServed));
         // An event that is counted twice could pass through the right row on the way.
-        stack.awaitCaughtUp(Summary.VIEW);
+        awaitViewPastNow();
         expected.forEach(this::isServed);
     }
 
@@ -121,6 +122,23 @@ public final class Traffic implements AutoCloseable {
                 .ifPresent(wrong -> {
                     throw new AssertionError("A reader got a wrong answer: " + wrong);
                 });
+    }
+
+    /** Waits until the view has read what its topic holds now. Its lag may never be 0 while anybody publishes. */
+    public void awaitViewPastNow() {
+        JsonNode now = Wait.forValue(
+                "the view's lag",
+                Wait.PATIENCE,
+                () -> Optional.of(view()).filter(view -> view.path("lag").asLong(-1) >= 0));
+        long end = now.path("events").asLong() + now.path("lag").asLong();
+        Wait.until("the view to read %d events".formatted(end), () -> {
+            JsonNode view = view();
+            return view.path("lag").asLong(-1) == 0 || view.path("events").asLong() >= end;
+        });
+    }
+
+    private JsonNode view() {
+        return stack.status().path("views").path(Summary.VIEW);
     }
 
     private boolean isServed(Summary expected) {

@@ -5,12 +5,15 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The processes of one run, with a folder that keeps their logs. Closing kills them and deletes their data. */
 final class Processes implements AutoCloseable {
+    private static final Set<String> PASSED_ON = Set.of("JETLANE_JAVA_OPTS", "JETLANE_LOG");
+
     private final Path directory;
     private final Map<String, String> environment;
     private final List<Node> nodes = new CopyOnWriteArrayList<>();
@@ -41,9 +44,7 @@ final class Processes implements AutoCloseable {
     ProcessBuilder command(List<String> words) {
         var command = new ProcessBuilder(words).directory(directory.toFile());
         // Settings meant for the user's own installation must not reach this one.
-        command.environment()
-                .keySet()
-                .removeIf(name -> name.startsWith("JETLANE_") && !name.equals("JETLANE_JAVA_OPTS"));
+        command.environment().keySet().removeIf(name -> name.startsWith("JETLANE_") && !PASSED_ON.contains(name));
         command.environment().put("JAVA_HOME", System.getProperty("java.home"));
         command.environment().put("JETLANE_DATA", data().toString());
         command.environment().putAll(environment);
