@@ -60,7 +60,8 @@ public final class Kafka implements AutoCloseable {
     }
 
     public void createTopic(String name, int partitions) {
-        Unchecked.run(() -> admin().createTopics(List.of(new NewTopic(name, partitions, (short) 1).configs(Map.of("retention.ms", "-1"))))
+        Unchecked.run(() -> admin().createTopics(
+                        List.of(new NewTopic(name, partitions, (short) 1).configs(Map.of("retention.ms", "-1"))))
                 .all()
                 .get());
         Wait.until("the leaders of " + name, () -> ends(name).size() == partitions);

@@ -19,7 +19,7 @@ public final class JetlaneSide {
     public static void main(String[] arguments) {
         var client = new RemoteSubscriptions(URI.create(arguments[2]), arguments[3]);
         for (int number = 1; number <= Integer.parseInt(arguments[1]); number++) {
-            var round = new Round(Integer.parseInt(arguments[0]));
+            var round = new Round(Integer.parseInt(arguments[0]), Round.LONGEST);
             String name = "round-" + number;
             client.create(
                     Round.TOPIC, name, SubscriptionSettings.of(Mode.KEY_SHARED).from(Start.EARLIEST));
@@ -27,7 +27,7 @@ public final class JetlaneSide {
                             Round.TOPIC, name, "bench", message -> round.handle(requireNonNull(message.valueBytes()))))
                     .limit(Round.CONSUMERS)
                     .toList();
-            round.finish(number);
+            round.finish("Round " + number);
             workers.forEach(Worker::stop);
             workers.forEach(Worker::close);
         }

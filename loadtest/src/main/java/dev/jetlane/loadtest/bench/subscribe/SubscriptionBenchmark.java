@@ -23,15 +23,14 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 /**
  * Sixteen consumers work through one partition of 1,000 keys, in key order. Each side makes several rounds, of which
  * the first ones warm it up and the median of the rest counts. Options: {@code --messages}, {@code --warm},
- * {@code --rounds}, {@code --jetlane-only}, and the baseline's {@code --batch} and {@code --buffer}.
+ * {@code --rounds} and {@code --jetlane-only}.
  */
 public final class SubscriptionBenchmark implements Benchmark {
     private static final String BASELINE = "parallel-consumer";
 
     private final Plan plan;
 
-    /** The defaults. The baseline's batch and buffer sizes are those at which it was fastest. */
-    private record Plan(String name, int maxWorkMicros, int messages, int warm, int batch, int buffer) {}
+    private record Plan(String name, int maxWorkMicros, int messages, int warm) {}
 
     private record Result(double perSecond, double busy) {}
 
@@ -40,20 +39,20 @@ public final class SubscriptionBenchmark implements Benchmark {
     }
 
     public static Benchmark withWork() {
-        return new SubscriptionBenchmark(new Plan("subscribe", 5000, 60_000, 1, 1, 20_000));
+        return new SubscriptionBenchmark(new Plan("subscribe", 5000, 60_000, 1));
     }
 
     public static Benchmark withNoWork() {
-        return new SubscriptionBenchmark(new Plan("deliver", 0, 2_000_000, 3, 64, 20_000));
+        return new SubscriptionBenchmark(new Plan("deliver", 0, 1_500_000, 3));
     }
 
     @Override
     public void run(Options options, Report report) {
         int messages = options.number("messages", plan.messages());
         int warm = options.number("warm", plan.warm());
-        int rounds = warm + options.number("rounds", 3);
-        int batch = options.number("batch", plan.batch());
-        int buffer = options.number("buffer", plan.buffer());
+        int timed = options.number("rounds", 3);
+        int rounds = warm + timed;
+
         boolean alone = options.flag("jetlane-only");
         options.requireAllRead();
         report.note("%,d messages, %d rounds, of which %d warm up".formatted(messages, rounds, warm));
@@ -78,11 +77,10 @@ public final class SubscriptionBenchmark implements Benchmark {
                         List.of("-cp", baselineClassPath()),
                         ParallelConsumerSide.class,
                         "" + messages,
-                        "" + rounds,
-                        stack.kafka().address(),
-                        "" + batch,
-                        "" + buffer);
-                Result theirs = median(baseline, warm, rounds);
+                        "" + timed,
+                        stack.kafka().address());
+                Result theirs = median(baseline, 0, timed);
+                baseline.log().lines().filter(line -> line.startsWith("Trial")).forEach(report::note);
                 report.headline(
                         Comparison.higher(plan.name(), "messages/s", ours.perSecond(), BASELINE, theirs.perSecond()));
             }
