@@ -49,7 +49,8 @@ public final class Broker implements AutoCloseable {
         this.properties = Map.copyOf(properties);
         this.namespace = namespace;
         this.secret = secret;
-        this.admin = Admin.create(settings(Map.of(), Map.of()));
+        // With its default strategy, the admin client spins on a core for as long as no broker answers.
+        this.admin = Admin.create(settings(Map.of("metadata.recovery.strategy", "none"), Map.of()));
         this.topics = new Topics(admin, address());
     }
 
