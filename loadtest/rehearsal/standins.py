@@ -1,0 +1,50 @@
+"""What runs in place of the images that are not ours. Each reads its addresses from the service that it replaces."""
+
+from pathlib import Path
+
+HERE = Path(__file__).resolve().parent
+IDLE = ["sleep", "infinity"]
+
+
+def redpanda(service, folder):
+    """The embedded Kafka, with Redpanda's listeners and its volume."""
+    flags = dict(word.split("=", 1) for word in service["command"] if word.startswith("--") and "=" in word)
+    settings = folder / "broker.properties"
+    settings.write_text(
+        f"listeners={flags['--kafka-addr']},CONTROLLER://127.0.0.1:9093\n"
+        f"advertised.listeners={flags['--advertise-kafka-addr']}\n"
+        "listener.security.protocol.map=internal:PLAINTEXT,external:PLAINTEXT,CONTROLLER:PLAINTEXT\n"
+        "inter.broker.listener.name=internal\n"
+    )
+    return {
+        "user": "0:0",
+        "command": ["broker", "--data", "/var/lib/redpanda/data", "--broker-config", "/broker.properties"],
+        "environment": {"JETLANE_JAVA_OPTS": "-Xmx512m"},
+        "volumes": [*service["volumes"], f"{settings}:/broker.properties:ro"],
+        "healthcheck": service["healthcheck"] | {"test": ["CMD", "kcat", "-L", "-b", "redpanda:9092"]},
+        "stop_grace_period": "60s",
+    }
+
+
+def management_center(service, folder):
+    """Only a place on the network, from which ClusterBrowser.java connects as Management Center would."""
+    browser = f"{HERE}/ClusterBrowser.java:/ClusterBrowser.java:ro"
+    return {"entrypoint": IDLE, "command": [], "volumes": [browser], "user": "0:0"}
+
+
+def console(service, folder):
+    """Only a place on the network, from which kcat connects as Redpanda Console would."""
+    return {"entrypoint": IDLE, "command": []}
+
+
+def locust(service, folder):
+    """Real Locust, as installed on the host."""
+    return {"entrypoint": ["locust"]}
+
+
+BY_IMAGE = {
+    "redpandadata/redpanda": redpanda,
+    "hazelcast/management-center": management_center,
+    "redpandadata/console": console,
+    "locustio/locust": locust,
+}
