@@ -8,6 +8,7 @@ import dev.jetlane.loadtest.stack.Node;
 import dev.jetlane.loadtest.stack.Reply;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
+import dev.jetlane.state.Namespace;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -57,12 +58,12 @@ final class Leaks {
             Map<Node, Long> threads = servers.stream().collect(Collectors.toMap(node -> node, Leaks::threads));
             try (ClusterClient client = ClusterClient.of(stack)) {
                 Set<String> maps = client.maps();
-                Set<String> topics = stack.kafka().topics();
+                Set<String> topics = ownTopics(stack);
                 for (int i = 1; i <= DEPLOYS; i++) {
                     deployAndUndeploy(stack, traffic, "v" + i, i % WITH_VIEW_EVERY == 0);
                 }
                 awaitNoMore("maps", maps, client::maps);
-                awaitNoMore("topics", topics, stack.kafka()::topics);
+                awaitNoMore("topics", topics, () -> ownTopics(stack));
             }
             Stage.require(loadedTwins(stack.master()) > 0, "The classes of a deployed jar cannot be seen");
             stack.undeploy("twin", "v0");
@@ -125,6 +126,11 @@ final class Leaks {
             }
             return true;
         });
+    }
+
+    /** Dead letters are the user's, and outlive their view. */
+    private static Set<String> ownTopics(Stack stack) {
+        return stack.kafka().topics().stream().filter(Namespace::isInternal).collect(Collectors.toSet());
     }
 
     private static long threads(Node node) {

@@ -38,7 +38,7 @@ final class CommandPaths {
         time(holding, "dead-letters list", "", "dead-letters", "list", name);
         time(holding, "deploy", "v2", "deploy", v2);
         time(holding, "routes set", "v2", "routes", "set", "machinestatus", "v1=9", "v2=1");
-        time(holding, "routes dump", "v2", "routes", "dump", "--output", "routes.json");
+        time(holding, "routes dump", "routes.json", "routes", "dump", "--output", "routes.json");
         time(holding, "routes history", "v2", "routes", "history");
         time(holding, "routes load", "v2", "routes", "load", "routes.json");
         time(holding, "routes undo", "v2", "routes", "undo");

@@ -46,6 +46,7 @@ public final class PathsBenchmark implements Benchmark {
                     "ms");
             if (!only.isEmpty()) {
                 requireNonNull(groups.get(only)).run();
+                timings.finish();
                 return;
             }
             var commands = new CommandPaths(stack, timings);
@@ -67,7 +68,7 @@ public final class PathsBenchmark implements Benchmark {
                 up.awaitLog("^Jetlane is ready");
             });
             Timings.requireEqual("rows after the restart", rows(stack.status()), rows(status));
-            timings.printTable();
+            timings.finish();
         }
     }
 

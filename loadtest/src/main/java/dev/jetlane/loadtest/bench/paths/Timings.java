@@ -5,15 +5,18 @@ import dev.jetlane.loadtest.stack.Unchecked;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.IntFunction;
 
 /** Times paths, and gathers them into a table with a row for each path and a column for each size. */
 final class Timings {
     private final Report report;
     private final int divisor;
+    private final Set<String> failed = new LinkedHashSet<>();
     private final Map<String, List<String>> rows = new LinkedHashMap<>();
 
     Timings(Report report, int divisor) {
@@ -38,8 +41,18 @@ final class Timings {
         median(path, input, 1, work);
     }
 
-    /** For work that can be repeated, and is too short to time once. */
+    /** For work that can be repeated, and is too short to time once. A path that fails does not stop the others. */
     void median(String path, String input, int times, Unchecked.Work work) {
+        try {
+            figure(path, input, medianMillis(times, work), "ms");
+        } catch (RuntimeException | AssertionError e) {
+            report.note("%s, %s: FAILED: %s".formatted(path, input, e.getMessage()));
+            failed.add(path);
+            cell(path, input, "failed");
+        }
+    }
+
+    private static double medianMillis(int times, Unchecked.Work work) {
         double[] millis = new double[times];
         for (int i = 0; i < times; i++) {
             long start = System.nanoTime();
@@ -47,12 +60,15 @@ final class Timings {
             millis[i] = (System.nanoTime() - start) / 1e6;
         }
         Arrays.sort(millis);
-        figure(path, input, millis[times / 2], "ms");
+        return millis[times / 2];
     }
 
     void figure(String path, String input, double value, String unit) {
         report.figure(path + ", " + input, value, unit);
-        String shown = String.format(Locale.ROOT, value < 10 ? "%.1f %s" : "%,.0f %s", value, unit);
+        cell(path, input, String.format(Locale.ROOT, value < 10 ? "%.1f %s" : "%,.0f %s", value, unit));
+    }
+
+    private void cell(String path, String input, String shown) {
         rows.computeIfAbsent(path, first -> new ArrayList<>()).addAll(List.of(input, shown));
     }
 
@@ -66,9 +82,12 @@ final class Timings {
         }
     }
 
-    /** As Markdown. */
-    void printTable() {
+    /** Prints the table as Markdown, and throws where any path has failed. */
+    void finish() {
         report.note("\n| Path | Usual input | Result | Large input | Result |\n| --- | --- | --- | --- | --- |");
         rows.forEach((path, cells) -> report.note("| " + path + " | " + String.join(" | ", cells) + " |"));
+        if (!failed.isEmpty()) {
+            throw new AssertionError("These paths failed: " + failed);
+        }
     }
 }
