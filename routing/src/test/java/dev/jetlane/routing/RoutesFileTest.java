@@ -41,6 +41,7 @@ class RoutesFileTest {
             {"s": {"v1": "0,5"}}                | weight '0,5'
             {"s": {"v1": "NaN"}}                | weight 'NaN'
             {"s": {"v1": null}}                 | weight 'null'
+            {"s": {"v1": NaN}}                  | 'v1' has weight NaN
             {"s": {"v1": 1e999}}                | weight Infinity
             {"s": {"v1": [1]}}                  | use a number
             {"s": {"v_1": 1}}                   | 'v_1' is not allowed
