@@ -15,7 +15,6 @@ import dev.jetlane.dispatcher.handler.Unavailable;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.dispatcher.message.Reply;
 import java.io.IOException;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -73,10 +72,9 @@ class AnswererTest {
     void handlerSeesQueryHeadersAndTime() {
         Answerer shop = service(s -> s.get(request -> List.of(
                 request.query("q r").orElseThrow(), request.header("x-who").orElseThrow(), request.time())));
-        Call call = Call.get("shop", "")
+        Call call = new Call("shop", Call.Method.GET, "", "", List.of(), new byte[0], 0)
                 .withQuery("q r", "é&=+")
-                .withHeader("X-Who", "me")
-                .at(Instant.EPOCH);
+                .withHeader("X-Who", "me");
 
         assertThat(shop.answer(call).join().text()).isEqualTo("[\"é&=+\",\"me\",\"1970-01-01T00:00:00Z\"]");
     }

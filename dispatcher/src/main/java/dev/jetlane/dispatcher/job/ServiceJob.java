@@ -2,7 +2,6 @@ package dev.jetlane.dispatcher.job;
 
 import static com.hazelcast.jet.core.ProcessorMetaSupplier.preferLocalParallelismOne;
 
-import com.hazelcast.jet.config.JobConfig;
 import com.hazelcast.jet.pipeline.Pipeline;
 import com.hazelcast.jet.pipeline.Sinks;
 import com.hazelcast.jet.pipeline.Sources;
@@ -24,9 +23,5 @@ public final class ServiceJob {
                         "answer into " + id.responseMap(),
                         preferLocalParallelismOne(() -> new AnswerSink(id, source))));
         return pipeline;
-    }
-
-    public static JobConfig config(VersionId id) {
-        return new JobConfig().setName(id.jobName()).setAutoScaling(false);
     }
 }

@@ -3,7 +3,6 @@ package dev.jetlane.dispatcher.message;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLEncoder;
-import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -41,9 +40,5 @@ public record Call(
         List<String> more =
                 Stream.concat(headers.stream(), Stream.of(name, value)).toList();
         return new Call(service, method, key, query, more, body, time);
-    }
-
-    public Call at(Instant requestTime) {
-        return new Call(service, method, key, query, headers, body, requestTime.toEpochMilli());
     }
 }
