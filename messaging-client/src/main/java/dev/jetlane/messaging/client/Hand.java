@@ -20,11 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The messages that a {@link Worker} holds, between the thread that handles them and the one that talks to the
- * subscription. It holds about a tenth of a second of work, so slow handlers take one message at a time and leave the
- * rest to other consumers.
+ * subscription. It holds enough work to cover a few calls, from a tenth of a second to a second, so slow handlers take
+ * one message at a time and leave the rest to other consumers.
  */
 final class Hand {
-    private static final long WORK_AHEAD_NANOS = TimeUnit.MILLISECONDS.toNanos(120);
+    private static final long LEAST_AHEAD_NANOS = TimeUnit.MILLISECONDS.toNanos(120);
+    private static final long MOST_AHEAD_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long REPORT_WITHIN_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
     private static final int MAX_QUEUED_BYTES = 8 << 20;
     /** A handler that takes longer than this many leases counts as hung, and its message goes to another consumer. */
@@ -39,7 +40,10 @@ final class Hand {
 
     private @Nullable Message current;
     private long startedAt;
-    private long nanosPerMessage = WORK_AHEAD_NANOS;
+    private long nanosPerMessage = MOST_AHEAD_NANOS;
+    /** The slowest of the recent calls, less any wait for messages. */
+    private long roundTripNanos;
+
     private long handled;
     private long calledAt = System.nanoTime();
     /** No lease in the hand started before this. */
@@ -133,8 +137,10 @@ final class Hand {
     synchronized void answered(Answer answer, long sentAt) {
         leaseNanos = TimeUnit.MILLISECONDS.toNanos(answer.leaseMillis());
         keyOrder = answer.mode().keepsKeyOrder();
+        long servedAt = sentAt + TimeUnit.MILLISECONDS.toNanos(answer.waitedMillis());
+        roundTripNanos = Math.max(System.nanoTime() - servedAt, roundTripNanos * 7 / 8);
         if (renewing) {
-            leasedAt = sentAt + TimeUnit.MILLISECONDS.toNanos(answer.waitedMillis());
+            leasedAt = servedAt;
         }
         for (Message message : answer.messages()) {
             queue.add(message);
@@ -177,7 +183,8 @@ final class Hand {
 
     /** Starts small, since one quick message says little about the next. */
     private int target() {
-        long affordable = Math.min(WORK_AHEAD_NANOS / Math.max(1, nanosPerMessage), 1 + 4 * handled);
+        long ahead = Math.max(LEAST_AHEAD_NANOS, Math.min(3 * roundTripNanos, MOST_AHEAD_NANOS));
+        long affordable = Math.min(ahead / Math.max(1, nanosPerMessage), 1 + 16 * handled);
         return (int) Math.max(1, Math.min(affordable, Call.MAX_MESSAGES));
     }
 

@@ -38,11 +38,6 @@ final class Desk<C> {
         }
     }
 
-    /** How many messages could be handed out now, to callers that do or do not take runs of one key. */
-    interface Supply {
-        int available(boolean runs);
-    }
-
     Desk(Rules rules, Leases leases, Checkpoint saved, long now) {
         this.rules = rules;
         this.leases = leases;
@@ -143,8 +138,8 @@ final class Desk<C> {
         }
     }
 
-    /** Shares out what there is among those who wait, starting with whoever was served longest ago. */
-    void serve(Supply supply, long now) {
+    /** Shares out the free keys among those who wait, starting with whoever was served longest ago. */
+    void serve(Lanes lanes, long now) {
         waiters.sort(Comparator.comparingLong(waiter -> waiter.session().servedBatch));
         boolean alone = rules.mode().hasOneActiveConsumer();
         int rivals = waiters.size();
@@ -152,9 +147,9 @@ final class Desk<C> {
             Waiter<C> waiter = all.next();
             Session session = waiter.session();
             Call.Demand demand = waiter.call().demand();
-            int share = alone ? demand.max() : (supply.available(demand.runs()) + rivals - 1) / rivals;
+            int share = alone ? demand.max() : (lanes.freeCount() + rivals - 1) / rivals;
             List<Message> messages = isActive(session)
-                    ? leases.grant(session, Math.min(demand.max(), share), alone || demand.runs(), batches + 1, now)
+                    ? leases.grant(session, demand.max(), share, alone || demand.runs(), batches + 1, now)
                     : List.of();
             if (!messages.isEmpty()) {
                 session.servedBatch = ++batches;

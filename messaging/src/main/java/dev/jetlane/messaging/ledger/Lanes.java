@@ -63,11 +63,12 @@ final class Lanes {
         return backingOff.isEmpty() ? Long.MAX_VALUE : backingOff.first().notBefore;
     }
 
-    /** The oldest record whose key is free, or with {@code runs} also one whose key this consumer holds already. */
+    /** The oldest record among the free keys, the keys that this consumer holds already, or both. */
     @Nullable
-    Pending next(Session consumer, boolean runs) {
-        Pending ofFreeKey = free.isEmpty() ? null : free.first().waiting.getFirst();
-        if (!runs || consumer.held.isEmpty()) {
+    Pending next(Session consumer, boolean amongFree, boolean amongHeld) {
+        Pending ofFreeKey =
+                !amongFree || free.isEmpty() ? null : free.first().waiting.getFirst();
+        if (!amongHeld || consumer.held.isEmpty()) {
             return ofFreeKey;
         }
         Pending ofHeldKey = consumer.held.first().waiting.getFirst();

@@ -36,14 +36,16 @@ final class Leases {
         return byId.size();
     }
 
-    List<Message> grant(Session consumer, int max, boolean runs, long batch, long now) {
+    List<Message> grant(Session consumer, int max, int maxNewKeys, boolean runs, long batch, long now) {
         var messages = new ArrayList<Message>();
         long bytes = 0;
+        int newKeys = 0;
         while (messages.size() < max && bytes < MAX_BATCH_BYTES) {
-            Pending next = lanes.next(consumer, runs);
+            Pending next = lanes.next(consumer, newKeys < maxNewKeys, runs);
             if (next == null || !mayJoin(next, consumer)) {
                 break;
             }
+            newKeys += next.lane.leased.isEmpty() ? 1 : 0;
             next.lane.waiting.removeFirst();
             messages.add(begin(next, consumer, batch, now).toMessage());
             bytes += next.item.bytes();

@@ -147,7 +147,7 @@ public final class Ledger<C> {
         desk.expire(now);
         lanes.endBackoffs(now);
         window.parkWhatIsHeldBack();
-        desk.serve(runs -> runs ? window.size() - leases.count() : lanes.freeCount(), now);
+        desk.serve(lanes, now);
         boolean mustCommit = desk.takeChanged() || changed;
         changed = false;
         var step = new Step<>(
