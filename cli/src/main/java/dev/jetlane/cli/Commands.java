@@ -12,6 +12,8 @@ final class Commands {
             new Entry("deploy", "deploy.DeployCommand"),
             new Entry("undeploy", "deploy.UndeployCommand"),
             new Entry("routes", "routes.RoutesCommand"),
+            new Entry("rollout", "rollout.RolloutCommand"),
+            new Entry("console", "rollout.ConsoleCommand"),
             new Entry("publish", "publish.PublishCommand"),
             new Entry("consume", "consume.Consume"),
             new Entry("subscriptions", "consume.SubscriptionCommands"),

@@ -139,6 +139,27 @@ public final class Routes {
         record(state, change, next, cause, true);
     }
 
+    /** Adds a passing route, such as a rollout's step, which {@link #undo} skips. */
+    public static void stageStep(ControlState state, Change change, String service, Weights weights, String cause) {
+        record(state, change, table(state).with(service, weights), cause, false);
+    }
+
+    /** Adds the route that some steps have led to, so that one {@link #undo} goes back to before the first of them. */
+    public static void stageOutcome(
+            ControlState state, Change change, String service, Weights from, Weights to, String cause) {
+        change.put(WEIGHTS, service, to);
+        remember(
+                state,
+                change,
+                new RouteChange(
+                        change.revision(),
+                        change.time(),
+                        cause,
+                        Map.of(service, from.shares()),
+                        Map.of(service, to.shares()),
+                        true));
+    }
+
     public static void stageDeployed(ControlState state, Change change, List<VersionId> versions) {
         RouteTable next = table(state);
         for (VersionId id : versions) {
@@ -220,20 +241,24 @@ public final class Routes {
             }
         });
         if (!before.isEmpty() || !after.isEmpty()) {
-            var entry = new RouteChange(change.revision(), change.time(), cause, before, after, undoable);
-            change.put(RouteChange.ALL, entry.key(), entry);
-            history(state).stream().skip(MAX_HISTORY - 1).forEach(old -> change.remove(RouteChange.ALL, old.key()));
+            remember(state, change, new RouteChange(change.revision(), change.time(), cause, before, after, undoable));
         }
     }
 
-    private static boolean isRunning(ControlState state, String key) {
+    private static void remember(ControlState state, Change change, RouteChange entry) {
+        change.put(RouteChange.ALL, entry.key(), entry);
+        history(state).stream().skip(MAX_HISTORY - 1).forEach(old -> change.remove(RouteChange.ALL, old.key()));
+    }
+
+    /** Whether the version under this {@link Unit#key} is deployed or declared plain. */
+    public static boolean isRunning(ControlState state, String key) {
         return state.get(Unit.ALL, key)
                         .filter(unit -> unit.kind() == Unit.Kind.SERVICE)
                         .isPresent()
                 || state.get(PLAIN, key).isPresent();
     }
 
-    private static void checkNotHeld(ControlState state, String service) {
+    public static void checkNotHeld(ControlState state, String service) {
         state.get(HOLDS, service).ifPresent(reason -> {
             throw Refused.conflict("%s", reason);
         });

@@ -1,7 +1,9 @@
 package dev.jetlane.routing.rollout;
 
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -26,6 +28,11 @@ public record Difference(String field, Kind kind, long count, List<Example> exam
         VARIES,
         IGNORED,
         ADDED;
+
+        @JsonValue
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
 
         public boolean stopsRollout() {
             return this == THROWS || this == MISSING || this == CHANGED;

@@ -8,6 +8,9 @@ import java.util.Random;
 
 /** Gathers one gateway's {@link Evidence} for one stage, in bounded memory. Thread-safe. */
 public final class Recorder {
+    /** In place of a duration: the request counts, but the other version has none like it to time it against. */
+    public static final long UNTIMED = -1;
+
     private static final int SAMPLES = 512;
     private static final int ROUNDS_KEPT = 40;
     private static final long ROUND_MILLIS = 1000;
@@ -69,6 +72,9 @@ public final class Recorder {
             requests++;
             errors += outcome == Outcome.ERROR ? 1 : 0;
             unanswered += outcome == Outcome.UNANSWERED ? 1 : 0;
+            if (nanos == UNTIMED) {
+                return;
+            }
             unansweredInRound += outcome == Outcome.UNANSWERED ? 1 : 0;
             int slot = inRound < SAMPLES ? inRound : random.nextInt(inRound);
             if (slot < SAMPLES) {

@@ -1,7 +1,10 @@
 package dev.jetlane.routing.rollout;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -37,7 +40,12 @@ public record Rollout(
         PAUSED,
         PROMOTED,
         ROLLED_BACK,
-        ABORTED
+        ABORTED;
+
+        @JsonValue
+        public String label() {
+            return name().toLowerCase(Locale.ROOT);
+        }
     }
 
     public record Event(long at, String text) {}
@@ -67,10 +75,12 @@ public record Rollout(
                 List.of(started));
     }
 
+    @JsonIgnore
     public boolean isActive() {
         return state == State.RUNNING || state == State.PAUSED;
     }
 
+    @JsonIgnore
     public boolean isInShadow() {
         return percent == 0;
     }
@@ -155,7 +165,8 @@ public record Rollout(
         return state;
     }
 
-    private String stage() {
+    /** Such as "at 25%". */
+    public String stage() {
         return isInShadow() ? "in shadow" : "at " + percent + "%";
     }
 

@@ -1,0 +1,104 @@
+package dev.jetlane.cluster.rollout;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.Waiting;
+import dev.jetlane.cluster.control.Control;
+import dev.jetlane.dispatcher.client.Dispatcher;
+import dev.jetlane.routing.rollout.Evidence;
+import dev.jetlane.routing.rollout.Judge;
+import dev.jetlane.routing.rollout.Rollout;
+import dev.jetlane.routing.rollout.Verdict;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One gateway's part in every running rollout: it watches, shares what it saw, and acts on the verdict. */
+public final class RolloutDriver implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RolloutDriver.class);
+    private static final Duration TICK = Duration.ofMillis(250);
+
+    private final Control control;
+    private final Dispatcher dispatcher;
+    private final Rollouts rollouts;
+    private final EvidenceBoard board;
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Waiting.daemons("jetlane-rollout"));
+    private final ExecutorService copiers = Executors.newCachedThreadPool(Waiting.daemons("jetlane-rollout"));
+    /** By stage. */
+    private final Map<String, Watch> watches = new ConcurrentHashMap<>();
+
+    private boolean failing;
+
+    private RolloutDriver(Platform platform, Rollouts rollouts) {
+        this.control = platform.control();
+        this.dispatcher = platform.dispatcher();
+        this.rollouts = rollouts;
+        this.board = rollouts.board();
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The task logs its own failures, and ends with the timer.
+    public static RolloutDriver start(Platform platform, Rollouts rollouts) {
+        var driver = new RolloutDriver(platform, rollouts);
+        driver.timer.scheduleWithFixedDelay(driver::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
+        return driver;
+    }
+
+    /** Rollouts go on at the other gateways, or when one starts. */
+    @Override
+    public void close() {
+        timer.shutdownNow();
+        watches.values().forEach(Watch::close);
+        copiers.shutdown();
+    }
+
+    private void tick() {
+        List<Rollout> active = control.state().all(Rollouts.ALL).values().stream()
+                .filter(Rollout::isActive)
+                .toList();
+        Set<String> ended = new HashSet<>(watches.keySet());
+        active.forEach(rollout -> ended.remove(rollout.stageId()));
+        for (String stage : ended) {
+            requireNonNull(watches.remove(stage)).close();
+            board.forget(stage);
+        }
+        boolean failed = false;
+        for (Rollout rollout : active) {
+            try {
+                drive(rollout);
+            } catch (RuntimeException e) {
+                failed = true;
+                if (!failing && !timer.isShutdown()) {
+                    LOG.warn("The rollout of {} stands still for now: {}", rollout.service(), e.toString());
+                }
+            }
+        }
+        failing = failed;
+    }
+
+    private void drive(Rollout rollout) {
+        Watch watch = watches.computeIfAbsent(rollout.stageId(), stage -> new Watch(dispatcher, rollout, copiers));
+        Evidence evidence = board.exchange(rollout, watch.evidence(System.currentTimeMillis()));
+        long now = System.currentTimeMillis();
+        Verdict verdict = Judge.judge(rollout, evidence, now);
+        if (!rollout.after(verdict, evidence, now).equals(rollout)) {
+            LOG.info(
+                    "The rollout of {} {} has its verdict {}: {}",
+                    rollout.service(),
+                    rollout.candidate(),
+                    rollout.stage(),
+                    verdict.result());
+            rollouts.conclude(rollout, verdict, evidence);
+        }
+    }
+}

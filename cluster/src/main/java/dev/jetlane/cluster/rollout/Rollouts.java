@@ -1,0 +1,141 @@
+package dev.jetlane.cluster.rollout;
+
+import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.Refused;
+import dev.jetlane.cluster.control.Change;
+import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.control.ControlState;
+import dev.jetlane.cluster.control.Section;
+import dev.jetlane.cluster.deploy.Unit;
+import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.routing.Weights;
+import dev.jetlane.routing.rollout.Evidence;
+import dev.jetlane.routing.rollout.Plan;
+import dev.jetlane.routing.rollout.Rollout;
+import dev.jetlane.routing.rollout.Verdict;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+
+/** Starts, steers and reports rollouts. A change returns when every gateway follows its route. Thread-safe. */
+public final class Rollouts {
+    /** Each service's running or latest rollout. */
+    static final Section<Rollout> ALL = new Section<>("rollouts", Rollout.class);
+
+    private final Control control;
+    private final Routes routes;
+    private final EvidenceBoard board;
+
+    public Rollouts(Platform platform) {
+        this.control = platform.control();
+        this.routes = platform.routes();
+        this.board = new EvidenceBoard(platform.hazelcast());
+    }
+
+    public RolloutReport start(String service, String version, Plan plan) {
+        ControlState started = control.update((state, change) -> {
+            Routes.checkNotHeld(state, service);
+            Weights route = Routes.table(state)
+                    .weights(service)
+                    .orElseThrow(() -> Refused.notFound("There is no service '%s'", service));
+            if (!Routes.isRunning(state, Unit.key(service, version))) {
+                throw Refused.notFound("%s has no version '%s'; deploy it first", service, version);
+            }
+            // Stages are told apart by their rollout's start, even where the gateways' clocks disagree.
+            long previous = state.get(ALL, service).map(Rollout::startedAt).orElse(0L);
+            long now = Math.max(change.time().toEpochMilli(), previous + 1);
+            store(state, change, Rollout.start(service, route.shares(), version, plan, now));
+        });
+        routes.awaitFollowed(started);
+        return report(find(started, service));
+    }
+
+    public RolloutReport pause(String service) {
+        return steer(service, (rollout, now) -> rollout.pause(now));
+    }
+
+    public RolloutReport resume(String service) {
+        return steer(service, (rollout, now) -> rollout.resume(now));
+    }
+
+    public RolloutReport promote(String service) {
+        return steer(service, (rollout, now) -> rollout.promote(board.latest(rollout), now));
+    }
+
+    public RolloutReport abort(String service) {
+        return steer(service, (rollout, now) -> rollout.abort(board.latest(rollout), now));
+    }
+
+    public RolloutReport report(String service) {
+        return report(find(control.state(), service));
+    }
+
+    public Map<String, RolloutReport> reports() {
+        var reports = new TreeMap<String, RolloutReport>();
+        control.state().all(ALL).forEach((service, rollout) -> reports.put(service, report(rollout)));
+        return reports;
+    }
+
+    EvidenceBoard board() {
+        return board;
+    }
+
+    /** Acts on a verdict. A pass counts only for the stage that was judged; a failure ends the attempt wherever it is. */
+    void conclude(Rollout judged, Verdict verdict, Evidence evidence) {
+        steer(judged.service(), (current, now) -> {
+            boolean applies = verdict.result() == Verdict.Result.FAIL
+                    ? current.startedAt() == judged.startedAt()
+                    : current.stageId().equals(judged.stageId());
+            return applies ? current.after(verdict, evidence, now) : current;
+        });
+    }
+
+    private RolloutReport steer(String service, BiFunction<Rollout, Long, Rollout> transition) {
+        ControlState steered = control.update((state, change) -> {
+            Rollout current = find(state, service);
+            Rollout next = transition.apply(current, change.time().toEpochMilli());
+            if (!next.equals(current)) {
+                store(state, change, next);
+            }
+        });
+        routes.awaitFollowed(steered);
+        return report(find(steered, service));
+    }
+
+    private static void store(ControlState state, Change change, Rollout rollout) {
+        String service = rollout.service();
+        change.put(ALL, service, rollout);
+        if (rollout.isActive()) {
+            change.put(
+                    Routes.HOLDS,
+                    service,
+                    "%s is being rolled out to %s; wait for it, or end it with 'jetlane rollout abort %s'"
+                            .formatted(service, rollout.candidate(), service));
+        } else {
+            change.remove(Routes.HOLDS, service);
+        }
+        Set<String> listed =
+                Routes.table(state).weights(service).orElseThrow().shares().keySet();
+        Weights weights = Weights.of(rollout.weights(listed));
+        String cause = "rollout of %s %s"
+                .formatted(
+                        rollout.candidate(),
+                        rollout.isActive()
+                                ? rollout.stage()
+                                : rollout.state().label().replace('_', ' '));
+        if (rollout.state() == Rollout.State.PROMOTED) {
+            Routes.stageOutcome(state, change, service, Weights.of(rollout.earlier()), weights, cause);
+        } else {
+            Routes.stageStep(state, change, service, weights, cause);
+        }
+    }
+
+    private RolloutReport report(Rollout rollout) {
+        return RolloutReport.of(rollout, board.latest(rollout), System.currentTimeMillis());
+    }
+
+    private static Rollout find(ControlState state, String service) {
+        return state.get(ALL, service).orElseThrow(() -> Refused.notFound("'%s' has had no rollout", service));
+    }
+}
