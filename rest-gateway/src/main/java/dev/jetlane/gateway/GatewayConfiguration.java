@@ -10,9 +10,12 @@ import dev.jetlane.gateway.admin.RouteController;
 import dev.jetlane.gateway.admin.StatusController;
 import dev.jetlane.gateway.admin.UpgradeController;
 import dev.jetlane.gateway.calls.CallsConfiguration;
+import dev.jetlane.gateway.console.ConsoleConfiguration;
 import dev.jetlane.gateway.health.HealthController;
 import dev.jetlane.gateway.health.MetricsConfiguration;
 import dev.jetlane.gateway.http.HttpConfiguration;
+import dev.jetlane.gateway.live.LiveController;
+import dev.jetlane.gateway.rollout.RolloutController;
 import dev.jetlane.gateway.topics.PublishController;
 import dev.jetlane.gateway.topics.SubscriptionController;
 import dev.jetlane.gateway.topics.TopicController;
@@ -56,6 +59,9 @@ import org.springframework.context.annotation.Import;
     PublishController.class,
     TopicController.class,
     SubscriptionController.class,
+    RolloutController.class,
+    LiveController.class,
+    ConsoleConfiguration.class,
 })
 class GatewayConfiguration {
     // The platform owns these and closes them, so Spring must not.

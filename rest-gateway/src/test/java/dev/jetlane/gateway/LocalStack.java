@@ -97,6 +97,10 @@ public final class LocalStack implements AutoCloseable {
         return new GatewayOptions(installation, TOKEN, DATA_TOKEN, "127.0.0.1", 0, tls);
     }
 
+    public Gateway gateway() {
+        return gateway;
+    }
+
     public Platform platform() {
         return gateway.platform();
     }

@@ -1,0 +1,14 @@
+package dev.jetlane.gateway.live;
+
+import dev.jetlane.views.Rows;
+
+/** What one reader is still owed. Any thread may tell it of changes; one at a time takes the events. */
+interface Backlog {
+    void changed(String key);
+
+    /** Changes may have been missed. */
+    void startOver();
+
+    /** Reads the next rows that are owed, if any. Blocks; where it throws, they stay owed. */
+    void writeNext(Rows rows, EventBuffer events);
+}

@@ -1,0 +1,95 @@
+package dev.jetlane.gateway.live;
+
+import static java.util.Objects.requireNonNull;
+
+import com.hazelcast.client.impl.clientside.HazelcastClientProxy;
+import com.hazelcast.cluster.Member;
+import com.hazelcast.core.EntryAdapter;
+import com.hazelcast.core.EntryEvent;
+import com.hazelcast.core.HazelcastJsonValue;
+import com.hazelcast.map.MapEvent;
+import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.deploy.Unit;
+import dev.jetlane.views.Rows;
+import dev.jetlane.views.ViewId;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CopyOnWriteArraySet;
+import org.jspecify.annotations.Nullable;
+
+/** The one map listener that all readers of a selection share. Thread-safe. */
+final class Feed {
+    /** A listener hears everything only while this stays the same. */
+    private record Wiring(ViewId view, Set<Member> members, Set<?> connections) {}
+
+    private record Registration(Wiring wiring, Rows rows, UUID id) {}
+
+    final Set<EventStream> readers = new CopyOnWriteArraySet<>();
+    private final Platform platform;
+    private final Selection selection;
+    private volatile @Nullable Registration registration;
+    private boolean closed;
+
+    Feed(Platform platform, Selection selection) {
+        this.platform = platform;
+        this.selection = selection;
+    }
+
+    Selection selection() {
+        return selection;
+    }
+
+    Rows rows() {
+        return requireNonNull(registration, "A feed has readers only after its first refresh")
+                .rows();
+    }
+
+    /**
+     * Listens afresh if the view, the members or the connections to them have changed, and has the readers start over.
+     * Blocks, and throws {@code Refused} where there is no such view.
+     */
+    synchronized void refresh() {
+        Unit view = platform.views().find(selection.view(), selection.version());
+        // Each member gets the listener only some time after it is connected, and no public API tells of connections.
+        var client = ((HazelcastClientProxy) platform.hazelcast()).client;
+        var wiring = new Wiring(
+                view.viewId(),
+                Set.copyOf(platform.hazelcast().getCluster().getMembers()),
+                Set.copyOf(client.getConnectionManager().getActiveConnections()));
+        Registration old = registration;
+        if (closed || (old != null && old.wiring().equals(wiring))) {
+            return;
+        }
+        Rows rows = platform.views().rows(view);
+        String key = selection.key();
+        UUID id = key == null
+                ? rows.map().addEntryListener(new Listener(), false)
+                : rows.map().addEntryListener(new Listener(), key, false);
+        registration = new Registration(wiring, rows, id);
+        readers.forEach(EventStream::startOver);
+        remove(old);
+    }
+
+    synchronized void close() {
+        closed = true;
+        remove(registration);
+    }
+
+    private static void remove(@Nullable Registration old) {
+        if (old != null) {
+            old.rows().map().removeEntryListener(old.id());
+        }
+    }
+
+    private final class Listener extends EntryAdapter<String, HazelcastJsonValue> {
+        @Override
+        public void onEntryEvent(EntryEvent<String, HazelcastJsonValue> event) {
+            readers.forEach(reader -> reader.changed(event.getKey()));
+        }
+
+        @Override
+        public void onMapEvent(MapEvent event) {
+            readers.forEach(EventStream::startOver);
+        }
+    }
+}

@@ -1,0 +1,47 @@
+package dev.jetlane.gateway.live;
+
+import dev.jetlane.views.Row;
+import dev.jetlane.views.Rows;
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one row. */
+final class KeyBacklog implements Backlog {
+    private final String key;
+    private final AtomicLong changes = new AtomicLong(1);
+    private long changesSeen;
+    private byte @Nullable [] sent;
+
+    KeyBacklog(String key) {
+        this.key = key;
+    }
+
+    @Override
+    public void changed(String same) {
+        changes.incrementAndGet();
+    }
+
+    @Override
+    public void startOver() {
+        changes.incrementAndGet();
+    }
+
+    @Override
+    public void writeNext(Rows rows, EventBuffer events) {
+        long now = changes.get();
+        if (now == changesSeen) {
+            return;
+        }
+        Row row = rows.get(key);
+        byte[] json = row == null ? null : row.json();
+        if (!Arrays.equals(json, sent)) {
+            events.row(key, row);
+        }
+        if (changesSeen == 0) {
+            events.synced();
+        }
+        sent = json;
+        changesSeen = now;
+    }
+}

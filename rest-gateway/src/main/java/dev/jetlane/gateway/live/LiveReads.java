@@ -1,0 +1,93 @@
+package dev.jetlane.gateway.live;
+
+import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.Refused;
+import dev.jetlane.cluster.Waiting;
+import jakarta.servlet.AsyncContext;
+import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Owns this gateway's open streams and their feeds. Thread-safe. */
+final class LiveReads implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(LiveReads.class);
+    private static final int MAX_KEY_STREAMS = 5000;
+    private static final int MAX_VIEW_STREAMS = 100;
+    private static final int THREADS = 4;
+    private static final Duration TICK = Duration.ofMillis(250);
+
+    private final Platform platform;
+    private final Map<Selection, Feed> feeds = new ConcurrentHashMap<>();
+    private final ScheduledThreadPoolExecutor threads;
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The task handles its own failures, and ends with the pool.
+    LiveReads(Platform platform) {
+        this.platform = platform;
+        threads = new ScheduledThreadPoolExecutor(
+                THREADS, Waiting.daemons("jetlane-live"), new ThreadPoolExecutor.DiscardPolicy());
+        threads.scheduleWithFixedDelay(this::tick, TICK.toMillis(), TICK.toMillis(), TimeUnit.MILLISECONDS);
+    }
+
+    synchronized void open(Selection selection, HttpServletRequest request, HttpServletResponse response)
+            throws IOException {
+        checkRoom(selection.key() == null);
+        Feed feed = feeds.computeIfAbsent(selection, absent -> new Feed(platform, selection));
+        feed.refresh();
+        response.setContentType("text/event-stream;charset=utf-8");
+        response.setHeader("Cache-Control", "no-store");
+        response.setHeader("X-Accel-Buffering", "no");
+        AsyncContext exchange = request.startAsync();
+        exchange.setTimeout(0);
+        new EventStream(exchange, feed, threads).start();
+    }
+
+    /** Ends every stream; readers reconnect to another gateway. */
+    @Override
+    public synchronized void close() {
+        threads.shutdownNow();
+        feeds.values().forEach(feed -> feed.readers.forEach(EventStream::close));
+    }
+
+    private void checkRoom(boolean wholeView) {
+        int limit = wholeView ? MAX_VIEW_STREAMS : MAX_KEY_STREAMS;
+        int open = feeds.values().stream()
+                .filter(feed -> (feed.selection().key() == null) == wholeView)
+                .mapToInt(feed -> feed.readers.size())
+                .sum();
+        if (threads.isShutdown()) {
+            throw Refused.unavailable("This gateway is stopping");
+        } else if (open >= limit) {
+            throw Refused.unavailable(
+                    "This gateway already streams %s to %d readers", wholeView ? "whole views" : "single rows", limit);
+        }
+    }
+
+    private void tick() {
+        for (Feed feed : feeds.values()) {
+            try {
+                if (removeIfUnread(feed)) {
+                    feed.close();
+                } else {
+                    feed.refresh();
+                }
+            } catch (Refused undeployed) {
+                feed.readers.forEach(EventStream::close);
+            } catch (RuntimeException e) {
+                LOG.debug("The cluster is away; the feed is refreshed when it is back", e);
+            }
+            feed.readers.forEach(EventStream::wake);
+        }
+    }
+
+    private synchronized boolean removeIfUnread(Feed feed) {
+        return feed.readers.isEmpty() && feeds.remove(feed.selection(), feed);
+    }
+}

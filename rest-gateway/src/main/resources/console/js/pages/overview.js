@@ -1,0 +1,46 @@
+import { cluster, deadLetterOwners, eventRate, versionsOf } from "../cluster.js";
+import { h } from "../dom.js";
+import { compact, count, plural, rate, sentence, sum } from "../format.js";
+import { badge, card, dot, heading, notice, table, tile } from "../parts.js";
+import { flow } from "./flow.js";
+
+export const overviewPage = () => ({
+  title: "Overview",
+  render() {
+    const { status } = cluster;
+    return [
+      heading("Overview", `Namespace ${status.namespace}`, badge(status.ready ? "good" : "warn", [dot(), status.ready ? "Ready" : "Not ready"])),
+      status.waitingFor.map((reason) => notice("warn", sentence(reason))),
+      tiles(status),
+      card("flow", "Flow", null, flow(status)),
+      members(status),
+    ];
+  },
+});
+
+function tiles({ services, views }) {
+  const traffic = Object.keys(services).flatMap(versionsOf).map((version) => version.now);
+  const errors = sum(traffic, (now) => now?.errorRate);
+  const all = Object.values(views);
+  const topicRates = new Map(Object.entries(views).map(([name, view]) => [view.topic, eventRate(name)]));
+  const dead = sum(deadLetterOwners(), (owner) => owner.count);
+  return h("div.columns.tiles", { "data-key": "tiles" },
+    tile("Requests", rate(sum(traffic, (now) => now?.rate)), `to ${plural(Object.keys(services).length, "service")}`),
+    tile("Errors", rate(errors), "status 500 and above", errors > 0 && "bad"),
+    tile("Events", rate(sum([...topicRates.values()])), `from ${plural(topicRates.size, "topic")}`),
+    tile("Rows", compact(sum(all, (view) => view.rows)), `in ${plural(all.length, "view")}`),
+    tile("Lag", all.some((view) => view.lag < 0) ? "–" : count(sum(all, (view) => view.lag)), "events not yet read"),
+    tile("Dead letters", count(dead), "set aside, for replay", dead > 0 && "warn"));
+}
+
+const members = ({ members, gateways, broker }) =>
+  card("members", "Members",
+    [
+      badge("quiet", plural(gateways, "gateway")),
+      badge(broker.reachable ? "quiet" : "bad", `Broker ${broker.address}${broker.reachable ? "" : " is unreachable"}`),
+    ],
+    table([
+      { title: "Address", cell: (member) => h("span.row", dot("good"), member.address) },
+      { title: "Role", cell: (member) => (member === members[0] ? "Master" : "Member") },
+      { title: "Process", number: true, cell: (member) => member.pid },
+    ], members));
