@@ -141,4 +141,23 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- Adds the console's test, which needs chromium and chromedriver on the PATH. -->
+    <profile>
+      <id>browser</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <browser>true</browser>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

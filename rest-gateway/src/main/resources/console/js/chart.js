@@ -36,8 +36,8 @@ export function chart({ label, times, series, format, pointer }) {
       series.map(lines),
       pointed >= 0 && h("path.cursor", { d: `M${x(times[pointed])} 0V100` })),
     h("div.times.spread", h("span", clock(start)), h("span", clock(times[shown] ?? end))),
-    h("figcaption.row.wrap", series.map((each) =>
-      h("span", each.faint || [dot(each.tone), " "], each.name, " ", h("b", format(each.values[shown])))))));
+    h("figcaption", series.map((each) =>
+      h("span", !each.faint && [dot(each.tone), " "], each.name, " ", h("b", format(each.values[shown])))))));
 }
 
 function roundUp(value) {

@@ -10,7 +10,9 @@ export const percent = (share) => `${Math.round(share * 1000) / 10}%`;
 export const millis = (value) => (value == null ? "–" : value >= 1000 ? `${compact(value / 1000)} s` : `${compact(value)} ms`);
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const text = (value) => (typeof value === "string" ? value : (JSON.stringify(value) ?? ""));
-export const sentence = (words) => words.charAt(0).toUpperCase() + words.slice(1).replaceAll("_", " ");
+export const sentence = (words) => words.replace(/^[a-z](?=[a-z]*( |$))/, (letter) => letter.toUpperCase());
+/** A value for a table: long fractions are rounded. */
+export const brief = (value) => text(typeof value === "number" && !Number.isInteger(value) ? Number(Math.abs(value) < 1 ? value.toPrecision(4) : value.toFixed(3)) : value);
 export const sum = (items, value = (item) => item) => items.reduce((total, item) => total + (value(item) ?? 0), 0);
 export const clock = (time) => new Date(time).toLocaleTimeString("en-GB");
 

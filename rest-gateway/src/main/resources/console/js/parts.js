@@ -24,7 +24,7 @@ export const brand = () => h("div.brand", h("img", { src: "/console/logo.svg", a
 export const badge = (tone, label) => h("span.badge", { class: tone }, label);
 export const dot = (tone) => h("span.dot", { class: tone });
 export const toneOf = (state) => STATE_TONES[state] ?? "quiet";
-export const stateBadge = (state) => badge(toneOf(state), [dot(), sentence(state)]);
+export const stateBadge = (state) => badge(toneOf(state), [dot(), sentence(state.replace("_", " "))]);
 export const empty = (...words) => h("p.empty", words);
 export const notice = (tone, words) => h("p.notice", { class: tone }, words);
 

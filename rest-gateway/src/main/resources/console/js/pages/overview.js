@@ -1,6 +1,6 @@
 import { cluster, deadLetterOwners, eventRate, versionsOf } from "../cluster.js";
 import { h } from "../dom.js";
-import { compact, count, plural, rate, sentence, sum } from "../format.js";
+import { compact, count, plural, rate, sum } from "../format.js";
 import { badge, card, dot, heading, notice, table, tile } from "../parts.js";
 import { flow } from "./flow.js";
 
@@ -10,7 +10,7 @@ export const overviewPage = () => ({
     const { status } = cluster;
     return [
       heading("Overview", `Namespace ${status.namespace}`, badge(status.ready ? "good" : "warn", [dot(), status.ready ? "Ready" : "Not ready"])),
-      status.waitingFor.map((reason) => notice("warn", sentence(reason))),
+      status.waitingFor.map((reason) => notice("warn", `Waiting: ${reason}`)),
       tiles(status),
       card("flow", "Flow", null, flow(status)),
       members(status),

@@ -1,7 +1,7 @@
 // A page of a view's rows, read again every second, and one row followed as it changes.
 import { getPage, listen, url } from "../api.js";
 import { h } from "../dom.js";
-import { text } from "../format.js";
+import { brief, text } from "../format.js";
 import { ask } from "../overlays.js";
 import { card, empty, table } from "../parts.js";
 
@@ -41,7 +41,7 @@ export function rowTable(view, app) {
         number: shown.some((entry) => typeof fields(entry.row)[name] === "number"),
         cell({ key, row }) {
           const value = text(fields(row)[name]);
-          return h("span", { title: value, class: earlier.has(key) && text(earlier.get(key)[name]) !== value && "changed" }, value);
+          return h("span", { title: value, class: earlier.has(key) && text(earlier.get(key)[name]) !== value && "changed" }, brief(fields(row)[name]));
         },
       })),
     ];

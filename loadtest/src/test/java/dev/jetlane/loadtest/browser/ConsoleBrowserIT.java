@@ -1,0 +1,103 @@
+package dev.jetlane.loadtest.browser;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.jetlane.loadtest.load.RequestLoad;
+import dev.jetlane.loadtest.load.Traffic;
+import dev.jetlane.loadtest.stack.Stack;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Uses the console as a person would. Screenshots stay in {@code loadtest/target/runs/console}. */
+@EnabledIfSystemProperty(named = "browser", matches = "true", disabledReason = "Needs Chromium; run with -Pbrowser")
+class ConsoleBrowserIT {
+    private static final String SERIAL = "<script>document.title='ran'</script><b>x</b>";
+
+    @Test
+    void movesAWeightAndShowsUsersTextAsText(@TempDir Path profile) throws IOException {
+        try (Stack stack = Stack.named("console").quickJvms().build()) {
+            String link =
+                    stack.startUp().awaitLog("(http\\S+/console/#code=\\S+)").group(1);
+            stack.deployModules("status-service-v2");
+            String event = "{\"serialNum\": \"%s\", \"eventTime\": %d, \"bitTemp\": 90}"
+                    .formatted(SERIAL, System.currentTimeMillis());
+            stack.http()
+                    .post("/api/topics/machine_events", event + "\n{\"serialNum\": \"no-reading\"}")
+                    .expect(200);
+            try (var traffic = Traffic.start(stack, 5);
+                    var browser = new Browser(stack, profile)) {
+                browser.open(link);
+                try {
+                    watchARollout(browser, stack);
+                    moveAWeight(browser, traffic.requests());
+                    findAMachine(browser, stack);
+                    visitTheOtherPages(browser, stack);
+                } finally {
+                    browser.screenshot(stack.directory().resolve("last.png"));
+                    assertThat(browser.errors()).isEmpty();
+                }
+                traffic.requests().assertNoneFailed();
+            }
+        }
+    }
+
+    private static void watchARollout(Browser browser, Stack stack) throws IOException {
+        browser.click("//a[contains(@class, 'node')][@title='machinestatus']");
+        browser.click("//div[@data-key='v2']/button[.='Roll out']");
+        browser.type("//input[@name='steps']", Browser.SELECT_ALL + "25, 50, 75, 100");
+        browser.type("//input[@name='seconds']", Browser.SELECT_ALL + "8" + Browser.ENTER);
+        browser.find("//li[@aria-current][.='50%']");
+        browser.find("//tr[td='status'][td='added']");
+        browser.find("//p[contains(., 'Healthy after')]");
+        browser.screenshot(stack.directory().resolve("service.png"));
+        browser.click("//button[.='Pause']");
+        browser.find("//button[.='Resume']");
+        browser.click("//nav/a[.='Overview']");
+        browser.find("//span[.='rolling out']");
+        browser.screenshot(stack.directory().resolve("overview.png"));
+        browser.click("//nav/a[.='machinestatus']");
+        browser.click("//button[.='Abort']");
+        browser.find("//h2/span[.='Aborted']");
+    }
+
+    private static void moveAWeight(Browser browser, RequestLoad requests) {
+        browser.type("//input[@aria-label='Weight of v2']", Browser.END);
+        browser.type("//button[.='Apply']", Browser.ENTER);
+        browser.find("//header//span[.='v2 100%']");
+        browser.find("//section[@data-key='Requests']//figcaption/span[contains(., 'v1')]/b[.='0/s']");
+        requests.assertNoneFailed();
+        requests.forget();
+        requests.awaitAnswers(50);
+        assertThat(requests.byVersion()).containsOnlyKeys("v2");
+    }
+
+    private static void findAMachine(Browser browser, Stack stack) throws IOException {
+        browser.click("//button[.='Theme']");
+        browser.click("//nav/a[.='machine_status_summary']");
+        browser.find("//span[@class='changed']");
+        browser.screenshot(stack.directory().resolve("view.png"));
+        browser.type("//input[@type='search']", "<script>");
+        browser.click("//tbody[count(tr)=1]//button[.=\"%s\"]".formatted(SERIAL));
+        browser.find("//dialog//pre[contains(., '<script>')]");
+        assertThat(browser.evaluate("document.querySelectorAll('body script, td b, dialog b').length")
+                        .asInt())
+                .isZero();
+        assertThat(browser.evaluate("document.title").asString()).startsWith("machine_status_summary");
+        browser.click("//button[.='Close']");
+    }
+
+    private static void visitTheOtherPages(Browser browser, Stack stack) throws IOException {
+        browser.click("//nav/a[@title='Dead letters']");
+        browser.find("//td[contains(., 'no-reading')]");
+        browser.click("//nav/a[.='Subscriptions']");
+        browser.find("//h1[.='Subscriptions']");
+        browser.click("//nav/a[.='API']");
+        browser.click("//details[@data-key='getStatus']/summary");
+        browser.click("//details[@data-key='getStatus']//button");
+        browser.find("//pre[contains(., 'members')]");
+        browser.screenshot(stack.directory().resolve("api.png"));
+    }
+}
