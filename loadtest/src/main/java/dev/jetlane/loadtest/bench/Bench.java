@@ -3,6 +3,7 @@ package dev.jetlane.loadtest.bench;
 import dev.jetlane.loadtest.bench.paths.PathsBenchmark;
 import dev.jetlane.loadtest.bench.services.DispatchBenchmark;
 import dev.jetlane.loadtest.bench.services.HttpBenchmark;
+import dev.jetlane.loadtest.bench.services.ShadowBenchmark;
 import dev.jetlane.loadtest.bench.subscribe.SubscriptionBenchmark;
 import dev.jetlane.loadtest.bench.views.FreshnessBenchmark;
 import dev.jetlane.loadtest.bench.views.IngestBenchmark;
@@ -21,6 +22,7 @@ public final class Bench {
     static {
         BENCHMARKS.put("dispatch", DispatchBenchmark::new);
         BENCHMARKS.put("http", HttpBenchmark::new);
+        BENCHMARKS.put("shadow", ShadowBenchmark::new);
         BENCHMARKS.put("ingest", IngestBenchmark::ofMachines);
         BENCHMARKS.put("own-view", IngestBenchmark::ofOwnView);
         BENCHMARKS.put("subscribe", SubscriptionBenchmark::withWork);
