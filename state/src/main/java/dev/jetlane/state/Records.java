@@ -44,6 +44,10 @@ public final class Records {
             long movedAt = System.nanoTime();
             while (position < end) {
                 for (ConsumerRecord<byte[], byte[]> record : consumer.poll(POLL)) {
+                    // A reader that causes writes to this partition must not be handed them.
+                    if (record.offset() >= end) {
+                        return end;
+                    }
                     if (!reader.test(record)) {
                         return record.offset() + 1;
                     }
