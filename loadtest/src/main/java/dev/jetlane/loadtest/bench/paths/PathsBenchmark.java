@@ -62,12 +62,13 @@ public final class PathsBenchmark implements Benchmark {
                             status.path("services").size());
             commands.run(full);
             idle(timings, up, full);
+            long rowsBefore = rows(stack.status());
             up.stop();
             timings.once("`up`", full, () -> {
                 up.start();
                 up.awaitLog("^Jetlane is ready");
             });
-            Timings.requireEqual("rows after the restart", rows(stack.status()), rows(status));
+            Timings.requireEqual("rows after the restart", rows(stack.status()), rowsBefore);
             timings.finish();
         }
     }
