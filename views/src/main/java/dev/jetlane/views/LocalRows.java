@@ -16,8 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the rows that this member owns straight from its memory, on the calling thread, as Hazelcast's own backup reads
- * do. Unlike those it never reads a backup, which may trail its owner. It is the one class that uses Hazelcast's
- * internals.
+ * do. Unlike those it never reads a backup, which may trail its owner.
  */
 final class LocalRows {
     private static final int JSON_OFFSET = HeapData.DATA_OFFSET + Integer.BYTES;
