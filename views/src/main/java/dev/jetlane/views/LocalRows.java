@@ -5,7 +5,6 @@ import com.hazelcast.internal.partition.InternalPartition;
 import com.hazelcast.internal.partition.InternalPartitionService;
 import com.hazelcast.internal.serialization.Data;
 import com.hazelcast.internal.serialization.SerializationService;
-import com.hazelcast.internal.serialization.impl.HeapData;
 import com.hazelcast.jet.impl.util.Util;
 import com.hazelcast.map.impl.MapService;
 import com.hazelcast.map.impl.MapServiceContext;
@@ -19,8 +18,6 @@ import org.jspecify.annotations.Nullable;
  * do. Unlike those it never reads a backup, which may trail its owner.
  */
 final class LocalRows {
-    private static final int JSON_OFFSET = HeapData.DATA_OFFSET + Integer.BYTES;
-
     private final String mapName;
     private final SerializationService serialization;
     private final InternalPartitionService partitions;
@@ -46,7 +43,7 @@ final class LocalRows {
         if (record == null) {
             return isSettledHere(partition);
         }
-        rows[index] = Row.stamped(((Data) record.getValue()).toByteArray(), JSON_OFFSET);
+        rows[index] = Row.of((Data) record.getValue());
         return true;
     }
 

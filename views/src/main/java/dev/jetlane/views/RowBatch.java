@@ -2,18 +2,19 @@ package dev.jetlane.views;
 
 import static java.util.Objects.requireNonNull;
 
-import com.hazelcast.core.HazelcastJsonValue;
+import com.hazelcast.internal.serialization.Data;
 import com.hazelcast.map.EntryProcessor;
 import com.hazelcast.nio.ObjectDataInput;
 import com.hazelcast.nio.ObjectDataOutput;
 import com.hazelcast.nio.serialization.DataSerializable;
+import com.hazelcast.query.impl.QueryableEntry;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Rows to put in a view's map. As an entry processor it puts each one, unless a newer row is there already. */
-final class RowBatch implements EntryProcessor<String, HazelcastJsonValue, @Nullable Void>, DataSerializable {
+final class RowBatch implements EntryProcessor<String, Object, @Nullable Void>, DataSerializable {
     private static final long serialVersionUID = 1;
 
     private final transient Map<String, Row> rows = new HashMap<>();
@@ -23,11 +24,11 @@ final class RowBatch implements EntryProcessor<String, HazelcastJsonValue, @Null
     }
 
     @Override
-    public @Nullable Void process(Map.Entry<String, @Nullable HazelcastJsonValue> entry) {
+    public @Nullable Void process(Map.Entry<String, @Nullable Object> entry) {
         Row row = requireNonNull(rows.get(entry.getKey()));
-        HazelcastJsonValue present = entry.getValue();
+        Data present = ((QueryableEntry<?, ?>) entry).getValueData();
         if (present == null ? !row.isDeleted() : Row.of(present).stamp() < row.stamp()) {
-            entry.setValue(row.isDeleted() ? null : row.toValue());
+            entry.setValue(row.isDeleted() ? null : row.toData());
         }
         return null;
     }

@@ -35,7 +35,7 @@ final class ShardReader extends AbstractProcessor {
     private static final long CALL_MILLIS = 100;
 
     private static final Duration BUSY_POLL = Duration.ofMillis(4);
-    private static final Duration IDLE_POLL = Duration.ofMillis(50);
+    private static final Duration IDLE_POLL = Duration.ofMillis(CALL_MILLIS);
     private static final int RESTORE_THREADS = 4;
 
     private final ViewLayout layout;

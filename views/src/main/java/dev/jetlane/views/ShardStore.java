@@ -12,11 +12,9 @@ import dev.jetlane.state.ShardLog;
 import dev.jetlane.state.Signer;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.views.fold.Change;
-import dev.jetlane.views.fold.Entry;
 import dev.jetlane.views.fold.Staged;
 import dev.jetlane.views.fold.Table;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -24,7 +22,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
@@ -32,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** One shard's place in the broker and in the map: restores it, and commits to it. Blocking; one thread at a time. */
 final class ShardStore implements AutoCloseable {
+    /** Stands for a deletion in the log, which has no stamp of its own. */
+    private static final Row GONE = Row.deleted(-1);
+
     private final Broker broker;
     private final ViewLayout layout;
     private final int shard;
@@ -58,12 +58,12 @@ final class ShardStore implements AutoCloseable {
     /** Fills the table from the log, brings the map up to it, and says where to go on reading. */
     Checkpoint restore(Table<?> table, boolean mapWasEmpty) throws InterruptedException, ExecutionException {
         var newest = new AtomicReference<>(Checkpoint.first(layout.id(), layout.shards()));
-        var latest = new HashMap<String, Change>();
+        var latest = new HashMap<String, Row>();
         log.restore((key, value) -> {
             if (!Arrays.equals(key, Checkpoint.LOG_KEY)) {
                 Change change = Change.fromLog(key, value);
                 if (table.restore(change) && resultTopic == null) {
-                    latest.put(change.key(), change);
+                    latest.put(change.key(), value == null ? GONE : Row.of(value));
                 }
             } else if (value != null) {
                 newest.accumulateAndGet(Checkpoint.read(value), (held, read) -> read.stamp > held.stamp ? read : held);
@@ -72,21 +72,22 @@ final class ShardStore implements AutoCloseable {
         Checkpoint checkpoint = requireNonNull(newest.get());
         table.restored(checkpoint.watermark);
         if (mapWasEmpty) {
-            rows.fill(latest.values());
+            rows.fill(latest);
         } else {
-            reconcile(latest.values(), checkpoint.stamp);
+            reconcile(latest, checkpoint.stamp);
         }
         locate(checkpoint);
         publish(checkpoint);
         return checkpoint;
     }
 
-    private void reconcile(Collection<Change> changes, long stamp) throws InterruptedException, ExecutionException {
-        Map<Boolean, List<Change>> ofLastCommit = changes.stream()
-                .collect(Collectors.partitioningBy(
-                        change -> change.entry() != null && Entry.stamp(change.entry()) == stamp));
-        rows.writeAgain(requireNonNull(ofLastCommit.get(false)), stamp);
-        rows.writeNew(shard, requireNonNull(ofLastCommit.get(true)), stamp);
+    private void reconcile(Map<String, Row> latest, long stamp) throws InterruptedException, ExecutionException {
+        Row deleted = Row.deleted(stamp);
+        rows.writeAgain(latest.entrySet().stream()
+                .filter(row -> row.getValue().stamp() != stamp)
+                .map(row -> row.getValue().equals(GONE) ? Map.entry(row.getKey(), deleted) : row));
+        rows.writeNew(
+                shard, latest.entrySet().stream().filter(row -> row.getValue().stamp() == stamp));
     }
 
     /** Partitions that the shard has not read yet, those of a topic that was made anew among them, start at their start. */
@@ -122,7 +123,12 @@ final class ShardStore implements AutoCloseable {
         sourceCheck.run();
         log.commit();
         if (resultTopic == null) {
-            rows.writeNew(shard, commit.staged().changes(), checkpoint.stamp);
+            Row deleted = Row.deleted(checkpoint.stamp);
+            rows.writeNew(
+                    shard,
+                    commit.staged().changes().stream()
+                            .map(change -> Map.entry(
+                                    change.key(), change.entry() == null ? deleted : Row.of(change.entry()))));
         }
         publish(checkpoint);
     }
