@@ -30,7 +30,10 @@ final class Crew {
     static final int MAX_THREADS = 256;
 
     private static final Logger LOG = LoggerFactory.getLogger(Crew.class);
+    /** How long a call may wait for a thread: long enough to absorb a burst, but briefly once calls are being refused. */
     private static final Duration SHED_AFTER = Duration.ofMillis(500);
+
+    private static final Duration SHED_AGAIN_AFTER = Duration.ofMillis(20);
     private static final int REPLY_SECONDS = 15;
 
     private final VersionId id;
@@ -40,6 +43,7 @@ final class Crew {
     private final IMap<String, byte[]> responses;
     private final ExecutorService threads;
     private final List<Work> unfinished = new ArrayList<>();
+    private long overloadedUntil = System.nanoTime();
 
     Crew(VersionId id, HazelcastInstance member, ServiceSource.Lease lease) {
         this.id = id;
@@ -81,7 +85,9 @@ final class Crew {
             } else if (now - work.tended >= PATIENCE.toNanos()) {
                 work.tended = now;
                 work.sendFinished();
-                if (!assign(work, work.threadsWanted()) && now - work.received > SHED_AFTER.toNanos()) {
+                Duration limit = now - overloadedUntil < 0 ? SHED_AGAIN_AFTER : SHED_AFTER;
+                if (!assign(work, work.threadsWanted()) && now - work.received > limit.toNanos()) {
+                    overloadedUntil = now + SHED_AFTER.toNanos();
                     work.shed(Reply.failure(503, id.version(), "Service " + id + " is overloaded"));
                 }
             }

@@ -64,15 +64,15 @@ final class Overload {
         stack.undeploy("narrow", "v1");
     }
 
-    /** Waits are judged up to the end given, since weighing the heaps stops the servers for a moment. */
-    private static void judge(List<RequestLoad.Outcome> outcomes, Instant end) {
-        outcomes.forEach(outcome -> Stage.require(
+    /** The load goes on while the heaps are weighed, which stops the servers. So figures count up to the end given. */
+    private static void judge(List<RequestLoad.Outcome> all, Instant end) {
+        all.forEach(outcome -> Stage.require(
                 outcome.problem() == null || outcome.status() == 503, "Neither answered nor refused: %s", outcome));
-        List<RequestLoad.Outcome> refused = outcomes.stream()
-                .filter(outcome -> outcome.status() == 503 && outcome.sent().isBefore(end))
-                .toList();
-        long answered =
-                outcomes.stream().filter(outcome -> outcome.status() == 200).count();
+        List<RequestLoad.Outcome> outcomes =
+                all.stream().filter(outcome -> outcome.sent().isBefore(end)).toList();
+        List<RequestLoad.Outcome> refused =
+                outcomes.stream().filter(outcome -> outcome.status() == 503).toList();
+        long answered = outcomes.size() - refused.size();
         Stage.require(
                 refused.size() > outcomes.size() / 2, "Only %d of %d were refused", refused.size(), outcomes.size());
         Stage.require(answered > CAPACITY_PER_SECOND * LENGTH.toSeconds() / 2, "Only %d were answered", answered);

@@ -3,8 +3,8 @@ package dev.jetlane.gateway.http;
 import dev.jetlane.gateway.GatewayOptions;
 import java.nio.ByteBuffer;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.eclipse.jetty.http.HttpHeader;
+import org.eclipse.jetty.server.Connector;
 import org.eclipse.jetty.server.HttpConnectionFactory;
 import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
@@ -49,10 +49,15 @@ public class HttpConfiguration {
     JettyServerCustomizer plainJetty() {
         return server -> {
             server.setErrorHandler(HttpConfiguration::writeProblem);
-            // Asking for a query parameter would otherwise use up a body that calls itself a form.
-            Stream.of(server.getConnectors())
-                    .map(connector -> connector.getConnectionFactory(HttpConnectionFactory.class))
-                    .forEach(factory -> factory.getHttpConfiguration().setFormEncodedMethods());
+            for (Connector connector : server.getConnectors()) {
+                var http = connector
+                        .getConnectionFactory(HttpConnectionFactory.class)
+                        .getHttpConfiguration();
+                // Asking for a query parameter would otherwise use up a body that calls itself a form.
+                http.setFormEncodedMethods();
+                // The cache takes 100 kB for each connection, and an overloaded gateway has thousands.
+                http.setHeaderCacheSize(0);
+            }
         };
     }
 
