@@ -22,6 +22,8 @@ final class ClusterSettings {
         Map.<String, Object>ofEntries(
                         Map.entry("heartbeat.interval.seconds", HEARTBEAT.toSeconds()),
                         Map.entry("max.no.heartbeat.seconds", SILENCE.toSeconds()),
+                        // A member is taken for dead after four refused connections that are this far apart.
+                        Map.entry("connection.monitor.interval", 50),
                         Map.entry("client.max.no.heartbeat.seconds", 30),
                         Map.entry("mastership.claim.timeout.seconds", 10),
                         Map.entry("member.list.publish.interval.seconds", 5),

@@ -41,9 +41,14 @@ public final class SafeHazelcast {
 
         join.getMulticastConfig().setEnabled(false);
         join.setTcpIpConfig(new ResolvedMembers());
-        join.getTcpIpConfig()
-                .setEnabled(true)
-                .setMembers(members.isEmpty() ? List.of(bindAddress + ":" + port) : members);
+        String self = bindAddress + ":" + port;
+        List<String> listed = members.isEmpty() ? List.of(self) : members;
+        // Members that start together ask one another for a master for this long, before they choose one.
+        join.getTcpIpConfig().setEnabled(true).setMembers(listed).setConnectionTimeoutSeconds(1);
+        if (port != 0 && listed.equals(List.of(self))) {
+            // It would otherwise wait a second for its own answer.
+            join.getTcpIpConfig().setRequiredMember(self);
+        }
         return config;
     }
 

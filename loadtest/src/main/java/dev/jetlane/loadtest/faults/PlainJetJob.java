@@ -36,14 +36,14 @@ final class PlainJetJob implements AutoCloseable {
     PlainJetJob(Stack stack) {
         client = ClusterClient.of(stack);
         var pipeline = Pipeline.create();
-        pipeline.readFrom(Sources.<Long, String>mapJournal(REQUESTS, JournalInitialPosition.START_FROM_CURRENT))
+        pipeline.readFrom(Sources.<String, String>mapJournal(REQUESTS, JournalInitialPosition.START_FROM_CURRENT))
                 .withoutTimestamps()
                 .writeTo(Sinks.map(RESPONSES));
         job = client.hazelcast().getJet().newJob(pipeline, new JobConfig().setName("plain Jet job"));
-        EntryAddedListener<Long, String> listener = event -> answers.add(Instant.now());
-        client.hazelcast().<Long, String>getMap(RESPONSES).addEntryListener(listener, false);
-        IMap<Long, String> requests = client.hazelcast().getMap(REQUESTS);
-        pace = new Pace("plain-requests", PER_SECOND, number -> requests.setAsync(number, "status"));
+        EntryAddedListener<String, String> listener = event -> answers.add(Instant.now());
+        client.hazelcast().<String, String>getMap(RESPONSES).addEntryListener(listener, false);
+        IMap<String, String> requests = client.hazelcast().getMap(REQUESTS);
+        pace = new Pace("plain-requests", PER_SECOND, number -> requests.setAsync("" + number, "status"));
         Wait.until("the plain job to answer", () -> answers.size() > PER_SECOND / 2);
     }
 
