@@ -23,8 +23,14 @@ public final class Logs {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss.SSS").withZone(ZoneId.systemDefault());
 
-    /** These report a job's end at length. The supervisor gives the cause in a line, and starts the job again. */
-    private static final List<String> SAID_BY_SUPERVISOR = List.of("com.hazelcast.jet.impl.MasterJobContext");
+    /**
+     * These report at length a job's end, or a producer's that another gateway has fenced. Jetlane starts either again,
+     * and gives the cause in a line where it matters.
+     */
+    private static final List<String> SAID_BY_JETLANE = List.of(
+            "com.hazelcast.jet.impl.MasterJobContext",
+            "com.hazelcast.jet.impl.operation.JoinSubmittedJobOperation",
+            "org.apache.kafka.clients.producer.internals.Sender");
 
     private Logs() {}
 
@@ -51,7 +57,7 @@ public final class Logs {
                         });
         context.getLogger("dev.jetlane").setLevel(Level.toLevel(choice, Level.INFO));
         if (!verbose) {
-            SAID_BY_SUPERVISOR.forEach(name -> context.getLogger(name).setLevel(Level.OFF));
+            SAID_BY_JETLANE.forEach(name -> context.getLogger(name).setLevel(Level.OFF));
         }
         SLF4JBridgeHandler.removeHandlersForRootLogger();
         SLF4JBridgeHandler.install();

@@ -93,14 +93,17 @@ final class Follower implements AutoCloseable {
     }
 
     private void run() {
+        boolean failing = false;
         try {
             while (!closed && hazelcast.getLifecycleService().isRunning()) {
                 changes.drainPermits();
                 try {
                     follow();
+                    failing = false;
                 } catch (RuntimeException e) {
-                    LOG.atLevel(closed ? Level.DEBUG : Level.WARN)
+                    LOG.atLevel(closed || failing ? Level.DEBUG : Level.WARN)
                             .log("Could not read the routes, so the last ones stay in use: {}", e.toString());
+                    failing = true;
                 }
                 changes.tryAcquire(PERIOD.toMillis(), TimeUnit.MILLISECONDS);
             }
