@@ -2,12 +2,8 @@ package dev.jetlane.broker;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -32,16 +28,7 @@ public final class EmbeddedBroker implements AutoCloseable {
 
     /** Starts on free loopback ports. */
     public static EmbeddedBroker start(Path data) {
-        try (var client = new ServerSocket(0, 1, InetAddress.getLoopbackAddress());
-                var controller = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-            int port = client.getLocalPort();
-            int controllerPort = controller.getLocalPort();
-            client.close();
-            controller.close();
-            return start(data, port, controllerPort, Map.of());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        return start(data, FreePorts.take(), FreePorts.take(), Map.of());
     }
 
     /**
@@ -94,6 +81,8 @@ public final class EmbeddedBroker implements AutoCloseable {
                     .setNodeId(1)
                     .setClusterId(Uuid.randomUuid().toString())
                     .setControllerListenerName("CONTROLLER")
+                    // Redpanda has the first transaction protocol only, and what runs here must run there.
+                    .setFeatureLevel("transaction.version", (short) 1)
                     .addDirectory(directory)
                     .setMetadataLogDirectory(directory)
                     .run();
