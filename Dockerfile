@@ -4,6 +4,8 @@ FROM eclipse-temurin:17.0.15_6-jre-jammy
 COPY cli/target/jetlane /opt/jetlane
 COPY docker /opt/jetlane/docker
 
+RUN /opt/jetlane/bin/jetlane cache-classes
+
 # A new volume takes its owner from the data folder. The files stay readable whatever umask they were built with.
 RUN install -d -o 10001 -g 10001 -m 700 /var/lib/jetlane && chmod -R a+rX /opt/jetlane
 

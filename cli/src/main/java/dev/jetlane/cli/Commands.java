@@ -26,6 +26,7 @@ final class Commands {
             new Entry("gateway", "server.GatewayCommand"),
             new Entry("broker", "server.BrokerCommand"),
             new Entry("simulate", "simulate.SimulateCommand"),
+            new Entry("cache-classes", "server.CacheClassesCommand"),
             new Entry("completion", "Completion"));
 
     private Commands() {}

@@ -2,12 +2,12 @@ package dev.jetlane.loadtest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jetlane.broker.FreePorts;
 import dev.jetlane.loadtest.load.RequestLoad;
 import dev.jetlane.loadtest.stack.Checkout;
 import dev.jetlane.loadtest.stack.Command;
 import dev.jetlane.loadtest.stack.Http;
 import dev.jetlane.loadtest.stack.Node;
-import dev.jetlane.loadtest.stack.Ports;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import java.io.IOException;
@@ -37,7 +37,7 @@ class GettingStartedIT {
     @TempDir
     Path temporary;
 
-    private final int port = Ports.free();
+    private final int port = FreePorts.take();
     private final Http gateway = new Http("http://127.0.0.1:" + port);
     private final Map<String, Long> quantities = new TreeMap<>();
     private final Map<String, BigDecimal> values = new TreeMap<>();
@@ -65,9 +65,9 @@ class GettingStartedIT {
                             "--port",
                             "" + port,
                             "--cluster-port",
-                            "" + Ports.free(),
+                            "" + FreePorts.take(),
                             "--kafka-port",
-                            "" + Ports.free(2)));
+                            "" + FreePorts.take(2)));
             run(launcher, "new", "sales");
             build();
             assertThat(home.resolve("sales/target/surefire-reports/app.AppTest.txt"))

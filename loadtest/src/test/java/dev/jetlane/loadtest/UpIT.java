@@ -2,11 +2,11 @@ package dev.jetlane.loadtest;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jetlane.broker.FreePorts;
 import dev.jetlane.loadtest.stack.Checkout;
 import dev.jetlane.loadtest.stack.Command;
 import dev.jetlane.loadtest.stack.Http;
 import dev.jetlane.loadtest.stack.Node;
-import dev.jetlane.loadtest.stack.Ports;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import java.net.URI;
@@ -66,7 +66,7 @@ class UpIT {
     }
 
     private static void refusesASecondServer(Stack stack, Node first) {
-        Command.Result sameData = stack.cli("up", "--port", "" + Ports.free());
+        Command.Result sameData = stack.cli("up", "--port", "" + FreePorts.take());
         assertThat(sameData.exit()).isEqualTo(1);
         assertThat(sameData.err()).hasLineCount(1).contains("is in use by another Jetlane (process " + first.pid());
 

@@ -14,12 +14,14 @@ import tools.jackson.databind.JsonNode;
 
 /** What {@code up} prints once it is ready: only suggestions that work with what is deployed now. */
 record Welcome(GatewayClient gateway, String broker, DataFolder data, boolean traffic) {
+    static final String READY = "Jetlane is ready";
+
     private static final String MACHINE = "/machinestatus/" + Traffic.SAMPLE_MACHINE;
     private static final Duration FIRST_ROW = Duration.ofSeconds(15);
 
     void print() throws InterruptedException {
         JsonNode status = gateway.get("/api/status");
-        var lines = new ArrayList<>(List.of("Jetlane is ready at " + gateway.url(), ""));
+        var lines = new ArrayList<>(List.of(READY + " at " + gateway.url(), ""));
         if (status.path("services").has("machinestatus") && machineAnswers()) {
             lines.add("  curl " + gateway.url() + MACHINE);
         }

@@ -6,6 +6,8 @@ import java.nio.file.Path;
 
 /** Finds the checkout that these classes were built in, and what the build has left there. */
 public final class Checkout {
+    private static boolean classesCached;
+
     private Checkout() {}
 
     public static Path root() {
@@ -24,9 +26,16 @@ public final class Checkout {
         return built(module + "/target/" + module + ".jar");
     }
 
-    /** The packaged {@code jetlane} command, which never builds. */
-    public static Path launcher() {
-        return built("cli/target/jetlane/bin/jetlane");
+    /** The packaged {@code jetlane} command, which never builds. Its classes are cached, as they are in the image. */
+    public static synchronized Path launcher() {
+        Path launcher = built("cli/target/jetlane/bin/jetlane");
+        if (!classesCached) {
+            var command = new ProcessBuilder(launcher.toString(), "cache-classes");
+            command.environment().put("JAVA_HOME", System.getProperty("java.home"));
+            Command.run(command).succeeded();
+            classesCached = true;
+        }
+        return launcher;
     }
 
     /** The jar or folder that a class was loaded from. */

@@ -2,6 +2,7 @@ package dev.jetlane.loadtest.stack;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jetlane.broker.FreePorts;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,13 +28,13 @@ public final class Stack implements AutoCloseable {
     private final String secret = UUID.randomUUID().toString();
     private final Processes processes;
     private final String brokerHost;
-    private final int brokerPort = Ports.free(2);
+    private final int brokerPort = FreePorts.take(2);
     private final Kafka kafka;
     private final List<Node> members = new CopyOnWriteArrayList<>();
     private final List<String> memberAddresses = new CopyOnWriteArrayList<>();
     private final List<Node> gateways = new CopyOnWriteArrayList<>();
-    private final List<Integer> gatewayPorts = new CopyOnWriteArrayList<>(List.of(Ports.free()));
-    private final int firstMemberPort = Ports.free(11);
+    private final List<Integer> gatewayPorts = new CopyOnWriteArrayList<>(List.of(FreePorts.take()));
+    private final int firstMemberPort = FreePorts.take(11);
     private @Nullable Node broker;
 
     Stack(String name, String brokerHost, Map<String, String> settings) {
@@ -83,7 +84,7 @@ public final class Stack implements AutoCloseable {
     public Node addGateway() {
         int index = gateways.size();
         if (index == gatewayPorts.size()) {
-            gatewayPorts.add(Ports.free());
+            gatewayPorts.add(FreePorts.take());
         }
         Node gateway =
                 processes.start("gateway-" + index, () -> server("gateway", "--port", "" + gatewayPorts.get(index)));

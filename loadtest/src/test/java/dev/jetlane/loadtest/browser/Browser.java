@@ -1,7 +1,7 @@
 package dev.jetlane.loadtest.browser;
 
+import dev.jetlane.broker.FreePorts;
 import dev.jetlane.loadtest.stack.Http;
-import dev.jetlane.loadtest.stack.Ports;
 import dev.jetlane.loadtest.stack.Reply;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
@@ -28,7 +28,7 @@ final class Browser implements AutoCloseable {
     private final String session;
 
     Browser(Stack stack, Path profile) {
-        int port = Ports.free();
+        int port = FreePorts.take();
         stack.startProcess("chromedriver", List.of("chromedriver", "--port=" + port))
                 .awaitLog("started successfully");
         var flags = new ArrayList<>(List.of(

@@ -6,8 +6,8 @@ import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.spi.ILoggingEvent;
 import ch.qos.logback.core.AppenderBase;
 import dev.jetlane.broker.EmbeddedBroker;
+import dev.jetlane.broker.FreePorts;
 import dev.jetlane.loadtest.stack.Kafka;
-import dev.jetlane.loadtest.stack.Ports;
 import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
@@ -34,9 +34,9 @@ final class SecuredBroker implements AutoCloseable {
     static final int NODES = 3;
 
     private final Certificate certificate;
-    private final int firstOpenPort = Ports.free(NODES);
-    private final int firstSecuredPort = Ports.free(NODES);
-    private final int controllerPort = Ports.free();
+    private final int firstOpenPort = FreePorts.take(NODES);
+    private final int firstSecuredPort = FreePorts.take(NODES);
+    private final int controllerPort = FreePorts.take();
     private final Deque<EmbeddedBroker> nodes = new ArrayDeque<>();
     private final Kafka kafka = new Kafka("127.0.0.1:" + firstOpenPort);
     private final Set<String> denials = ConcurrentHashMap.newKeySet();

@@ -4,10 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jetlane.broker.FreePorts;
 import dev.jetlane.loadtest.stack.Command;
 import dev.jetlane.loadtest.stack.Http;
 import dev.jetlane.loadtest.stack.Node;
-import dev.jetlane.loadtest.stack.Ports;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import java.io.IOException;
@@ -74,7 +74,7 @@ class SecuredBrokerIT {
         staging = installation("staging", "SCRAM-SHA-256", SCRAM_PASSWORD);
         production = installation("production", "PLAIN", PLAIN_PASSWORD);
 
-        String memberPort = String.valueOf(Ports.free());
+        String memberPort = String.valueOf(FreePorts.take());
         stagingMember = "127.0.0.1:" + memberPort;
         Node member = staging.startCli("member", "--cluster-port", memberPort);
         Node gateway = staging.startCli(
@@ -230,7 +230,7 @@ class SecuredBrokerIT {
 
     @Test
     void theGatewayServesTls() throws Exception {
-        int port = Ports.free();
+        int port = FreePorts.take();
         Node gateway = staging.startCli(
                 "gateway",
                 "--cluster",
@@ -261,7 +261,7 @@ class SecuredBrokerIT {
                 broker.clientProperties("SCRAM-SHA-256", "staging", PLAIN_PASSWORD));
 
         Command.Result result =
-                staging.cli("member", "--cluster-port", "" + Ports.free(), "--kafka-config", wrong.toString());
+                staging.cli("member", "--cluster-port", "" + FreePorts.take(), "--kafka-config", wrong.toString());
 
         assertThat(result.exit()).isNotZero();
         assertThat(result.err()).containsIgnoringCase("invalid credentials").doesNotContain(PLAIN_PASSWORD);

@@ -1,12 +1,12 @@
 package dev.jetlane.loadtest.bench.services;
 
+import dev.jetlane.broker.FreePorts;
 import dev.jetlane.loadtest.bench.Benchmark;
 import dev.jetlane.loadtest.bench.Comparison;
 import dev.jetlane.loadtest.bench.Options;
 import dev.jetlane.loadtest.bench.Report;
 import dev.jetlane.loadtest.stack.Http;
 import dev.jetlane.loadtest.stack.Node;
-import dev.jetlane.loadtest.stack.Ports;
 import dev.jetlane.loadtest.stack.Stack;
 import java.io.IOException;
 import java.util.List;
@@ -53,7 +53,7 @@ public final class HttpBenchmark implements Benchmark {
             return;
         }
         try (Stack stack = Stack.named("http-plain").build()) {
-            int port = Ports.free();
+            int port = FreePorts.take();
             stack.startJava("plain-gateway", Sides.JVM, PlainGateway.class, "" + port, Sides.startPlain(stack))
                     .awaitLog("^Serving");
             var wrk = new Wrk(stack, new Http("http://127.0.0.1:" + port), shop);

@@ -1,8 +1,8 @@
 package dev.jetlane.loadtest.bench.services;
 
+import dev.jetlane.broker.FreePorts;
 import dev.jetlane.loadtest.load.Reading;
 import dev.jetlane.loadtest.load.Summary;
-import dev.jetlane.loadtest.stack.Ports;
 import dev.jetlane.loadtest.stack.Stack;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -44,7 +44,7 @@ final class Sides {
 
     /** Starts the plain design's members, and returns their addresses, separated by commas. */
     static String startPlain(Stack stack) {
-        int port = Ports.free(2);
+        int port = FreePorts.take(2);
         String addresses = "127.0.0.1:%d,127.0.0.1:%d".formatted(port, port + 1);
         stack.startJava("plain-member-1", JVM, PlainMember.class, "" + port, addresses)
                 .awaitLog("^Joined");
