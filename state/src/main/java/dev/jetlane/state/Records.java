@@ -37,7 +37,7 @@ public final class Records {
         }
         // A fetch that is still waiting at the broker delays closing the consumer.
         try (Consumer<byte[], byte[]> consumer =
-                broker.consumer(Map.of("fetch.max.wait.ms", 10, "max.partition.fetch.bytes", 4 << 20))) {
+                broker.consumer(Map.of("fetch.max.wait.ms", 10, "max.poll.records", 500))) {
             consumer.assign(List.of(partition));
             consumer.seek(partition, from);
             long position = from;

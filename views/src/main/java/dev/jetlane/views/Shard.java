@@ -1,5 +1,6 @@
 package dev.jetlane.views;
 
+import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.api.Slice;
@@ -21,11 +22,20 @@ final class Shard<E> {
     /** Reading stops at this many bytes of forwards and dead letters, until they are committed. */
     private static final long FULL_BYTES = 8 << 20;
 
+    /** Events are folded this many at a time; see {@link Table#fetchAhead}. */
+    private static final int GROUP = 32;
+
     private final ViewLayout layout;
     private final int index;
     private final Table<E> table;
     private final ShardStore store;
     private final Signer forwards;
+    private final List<Event<E>> group = new ArrayList<>();
+    private final List<Input> groupInputs = new ArrayList<>();
+
+    /** The newest time among the accepted events of the source partition that is being read. */
+    private long newest;
+
     private Checkpoint live;
     private byte[] staged;
     private Outbox outbox;
@@ -60,11 +70,11 @@ final class Shard<E> {
     void readSource(int partition, List<ConsumerRecord<byte[], byte[]>> records, long next, long now) {
         live.positions.put(partition, next);
         changed = true;
-        long newest = live.newest.getOrDefault(partition, Long.MIN_VALUE);
+        newest = live.newest.getOrDefault(partition, Long.MIN_VALUE);
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            var input = new Input(record.key(), record.value(), partition, record.offset(), record.timestamp());
-            newest = Math.max(newest, take(input, now));
+            take(new Input(record.key(), record.value(), partition, record.offset(), record.timestamp()), now);
         }
+        foldGroup();
         live.newest.put(partition, newest);
     }
 
@@ -88,6 +98,7 @@ final class Shard<E> {
                 }
             }
         }
+        foldGroup();
         return forged;
     }
 
@@ -109,30 +120,49 @@ final class Shard<E> {
         return true;
     }
 
-    /** Returns the event's time, or the least time for a dead letter. */
-    private long take(Input input, long now) {
+    private void take(Input input, long now) {
+        Event<E> event;
         try {
-            Event<E> event = table.read(input, now);
-            int target = layout.shardOf(event.key());
-            if (target == index) {
-                add(event);
-            } else {
-                outbox.forward(target, live.sent[target]++, input);
-            }
-            return event.time();
+            event = table.read(input, now);
         } catch (Unreadable e) {
+            // Dead letters keep the order of the log.
+            foldGroup();
             deadLetter(input, e.reason());
-            return Long.MIN_VALUE;
+            return;
+        }
+        int target = layout.shardOf(event.key());
+        if (target != index) {
+            outbox.forward(target, live.sent[target]++, input);
+            newest = Math.max(newest, event.time());
+            return;
+        }
+        group.add(event);
+        groupInputs.add(input);
+        if (group.size() == GROUP) {
+            foldGroup();
         }
     }
 
-    private void add(Event<E> event) {
+    private void foldGroup() {
+        try {
+            table.fetchAhead(group);
+            for (int i = 0; i < group.size(); i++) {
+                fold(group.get(i), groupInputs.get(i));
+            }
+        } finally {
+            group.clear();
+            groupInputs.clear();
+        }
+    }
+
+    private void fold(Event<E> event, Input input) {
         try {
             table.add(event, carefulUntil != null);
             live.events++;
+            newest = Math.max(newest, event.time());
         } catch (Unreadable e) {
             refused = true;
-            throw e;
+            deadLetter(input, e.reason());
         }
     }
 

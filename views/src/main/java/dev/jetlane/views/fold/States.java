@@ -29,6 +29,9 @@ final class States<E, S> {
     private long rows;
     private long rowBytes;
 
+    @SuppressWarnings("unused") // Written so that the compiler keeps the reads of fetchAhead.
+    private int fetched;
+
     States(Folder<E, S> folder, long slice) {
         this.folder = folder;
         this.slice = slice;
@@ -47,6 +50,17 @@ final class States<E, S> {
         Cell(String key) {
             this.key = key;
         }
+    }
+
+    void fetchAhead(List<Event<E>> events) {
+        int seen = 0;
+        for (int i = 0; i < events.size(); i++) {
+            Cell<S> cell = cells.get(events.get(i).key());
+            if (cell != null && cell.state != null && cell.state.getClass() != Object.class) {
+                seen++;
+            }
+        }
+        fetched = seen;
     }
 
     /** The fast way: a failure leaves the state in doubt, and so throws {@link Rewind}. */

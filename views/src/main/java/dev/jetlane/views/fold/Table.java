@@ -1,5 +1,6 @@
 package dev.jetlane.views.fold;
 
+import java.util.List;
 import dev.jetlane.api.spec.FoldSpec;
 import dev.jetlane.api.spec.ViewSpec;
 import dev.jetlane.api.spec.WindowSpec;
@@ -16,6 +17,12 @@ public sealed interface Table<E> permits ViewTable, WindowTable {
 
     /** Reads a record, whichever shard its key belongs to. {@link Unreadable} says why it is a dead letter. */
     Event<E> read(Input input, long now);
+
+    /**
+     * Draws these events' states into the processor's cache, and changes nothing. Folding mostly waits for memory, and
+     * look-ups that follow one another closely wait side by side.
+     */
+    default void fetchAhead(List<Event<E>> events) {}
 
     /**
      * Folds an event in.

@@ -33,6 +33,11 @@ final class ViewTable<E> implements Table<E> {
     }
 
     @Override
+    public void fetchAhead(List<Event<E>> next) {
+        states.fetchAhead(next);
+    }
+
+    @Override
     public void add(Event<E> event, boolean careful) {
         if (careful) {
             states.addCarefully(event);
