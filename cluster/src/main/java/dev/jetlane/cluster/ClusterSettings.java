@@ -32,6 +32,10 @@ final class ClusterSettings {
                         Map.entry("wait.seconds.before.join", 0),
                         Map.entry("max.wait.seconds.before.join", 0),
                         Map.entry("operation.call.timeout.millis", 15_000),
+                        // Calls to a partition wait while it moves. Each wait is short if they move one at a time.
+                        Map.entry("partition.max.parallel.migrations", 1),
+                        Map.entry("invocation.retry.pause.millis", 50),
+                        Map.entry("invocation.max.retry.count", 2_500),
                         Map.entry("graceful.shutdown.max.wait", 30),
                         Map.entry("shutdownhook.enabled", false),
                         Map.entry("health.monitoring.level", "OFF"),

@@ -1,6 +1,5 @@
 package dev.jetlane.views;
 
-import java.util.ArrayList;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.api.Slice;
@@ -12,6 +11,7 @@ import dev.jetlane.views.fold.Input;
 import dev.jetlane.views.fold.Rewind;
 import dev.jetlane.views.fold.Staged;
 import dev.jetlane.views.fold.Table;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.apache.kafka.clients.consumer.ConsumerRecord;

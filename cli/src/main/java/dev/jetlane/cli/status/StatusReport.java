@@ -19,6 +19,9 @@ public final class StatusReport {
                         broker.path("address").asString(),
                         broker.path("reachable").asBoolean(false) ? "" : " (unreachable)",
                         status.path("gateways").asString()));
+        if (!status.path("members").isEmpty() && !status.path("balanced").asBoolean(true)) {
+            Terminal.line("Rows are moving between members; let that end before you stop one.");
+        }
         section(status.path("members"), StatusReport::members);
         section(status.path("views"), StatusReport::views);
         section(status.path("services"), StatusReport::services);

@@ -87,6 +87,8 @@ public final class Monitor implements AutoCloseable {
 
         var readiness = ask(this::readiness, new Readiness(List.of("The cluster does not answer")));
         var jobs = ask(() -> MemberCall.onMaster(hazelcast, "Listing jobs", PATIENCE, Monitor::jobs), JobReport.NONE);
+        var balanced =
+                ask(() -> MemberCall.onMaster(hazelcast, "Checking backups", PATIENCE, Monitor::isBalanced), false);
         var reports = ask(new Gateways(hazelcast)::reports, List.<GatewayReport>of());
         var subscriptions = ask(platform.subscriptions()::status, List.<SubscriptionStatus>of());
         var figures = new LinkedHashMap<Unit, CompletableFuture<ViewStatus>>();
@@ -111,6 +113,7 @@ public final class Monitor implements AutoCloseable {
                 readiness.join().waitingFor(),
                 new Status.BrokerState(platform.broker().address(), reachable),
                 connected.getAsBoolean() ? members(hazelcast) : List.of(),
+                balanced.join(),
                 reports.join().size(),
                 views,
                 services(state, reports.join(), jobs.join()),
@@ -141,6 +144,10 @@ public final class Monitor implements AutoCloseable {
 
     private static JobReport jobs(HazelcastInstance member, MemberContext context) {
         return context.supervisor().map(Supervisor::report).orElse(JobReport.NONE);
+    }
+
+    private static boolean isBalanced(HazelcastInstance member, MemberContext context) {
+        return member.getPartitionService().isClusterSafe();
     }
 
     private Set<String> missingTopics(List<Unit> folds) {

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The whole installation, in the shape of {@code GET /api/status}.
  *
  * @param members oldest first
+ * @param balanced whether the rows and their backups are all in place, so that a member may be lost
  * @param views views and windows, by name
  */
 public record Status(
@@ -24,6 +25,7 @@ public record Status(
         List<String> waitingFor,
         BrokerState broker,
         List<MemberState> members,
+        boolean balanced,
         int gateways,
         Map<String, ViewState> views,
         Map<String, ServiceState> services,

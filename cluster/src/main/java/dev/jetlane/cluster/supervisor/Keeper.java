@@ -7,8 +7,6 @@ import dev.jetlane.state.ShardLog;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executor;
@@ -36,7 +34,7 @@ final class Keeper {
     private final AtomicBoolean busy = new AtomicBoolean();
     private final Backoff backoff = new Backoff();
 
-    private volatile Set<UUID> members = Set.of();
+    private volatile Roster members = Roster.NONE;
     private volatile @Nullable String problem;
     private volatile boolean mayHaveJob;
     private volatile @Nullable Situation settled;
@@ -45,7 +43,7 @@ final class Keeper {
     private long settledAt;
 
     /** The outcome is the job's failure, or empty where it just ended. */
-    private record Started(Job job, Object layout, Set<UUID> members, CompletableFuture<Optional<Throwable>> outcome) {}
+    private record Started(Job job, Object layout, Roster members, CompletableFuture<Optional<Throwable>> outcome) {}
 
     Keeper(String name, Jobs jobs, Executor workers, Runnable wake) {
         this.name = name;
@@ -64,7 +62,7 @@ final class Keeper {
     }
 
     /** Regrouped says that the members have changed since the supervisor last looked. */
-    void pursue(Goal goal, Set<UUID> present, boolean regrouped) {
+    void pursue(Goal goal, Roster present, boolean regrouped) {
         members = present;
         var situation = new Situation(goal.getClass(), goal.inputs(), present);
         if (situation.equals(settled)) {
@@ -82,7 +80,7 @@ final class Keeper {
     }
 
     /** For a name that has no goal any more. Returns true once nothing of it is left. */
-    boolean retire(Set<UUID> present) {
+    boolean retire(Roster present) {
         bridge.takeDown();
         if (mayHaveJob) {
             pursue(new Goal.Stop(name, () -> {}, () -> {}), present, false);
@@ -92,7 +90,7 @@ final class Keeper {
 
     /** The member is stopping, so failures are no news. Any thread may call this. */
     void hush() {
-        members = Set.of();
+        members = Roster.NONE;
     }
 
     /** Another member is the master now. It replaces the named job, but cannot see a light one of this member's. */
@@ -141,7 +139,7 @@ final class Keeper {
     }
 
     /** Returns false where it has to be called again. */
-    private boolean work(Goal goal, Set<UUID> present) {
+    private boolean work(Goal goal, Roster present) {
         if (goal instanceof Goal.Run<?> run) {
             return run(run, present);
         } else if (goal instanceof Goal.Stop stop) {
@@ -154,7 +152,7 @@ final class Keeper {
         return true;
     }
 
-    private <L> boolean run(Goal.Run<L> goal, Set<UUID> present) {
+    private <L> boolean run(Goal.Run<L> goal, Roster present) {
         L layout = goal.prepare().get().orElse(null);
         if (layout == null) {
             endJob();
@@ -181,7 +179,7 @@ final class Keeper {
                 && !now.outcome().isDone();
     }
 
-    private boolean awaitWhileCurrent(BooleanSupplier condition, Set<UUID> present) {
+    private boolean awaitWhileCurrent(BooleanSupplier condition, Roster present) {
         return Waiting.until(() -> !members.equals(present) || condition.getAsBoolean(), STEP)
                 && members.equals(present);
     }
@@ -202,7 +200,7 @@ final class Keeper {
                 ? "Another job has taken over its shards; the cluster may be split"
                 : Objects.requireNonNullElseGet(root.getMessage(), root::toString);
         text = text.substring(0, Math.min(text.length(), MAX_PROBLEM));
-        if (!text.equals(problem) && !members.isEmpty()) {
+        if (!text.equals(problem) && !members.equals(Roster.NONE)) {
             LOG.warn("Trying '{}' again: {}", name, text);
             LOG.debug("The failure of '{}'", name, failure);
         }

@@ -5,20 +5,21 @@ import com.hazelcast.cluster.MembershipEvent;
 import com.hazelcast.cluster.MembershipListener;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.core.HazelcastInstanceNotActiveException;
+import com.hazelcast.partition.MigrationListener;
+import com.hazelcast.partition.MigrationState;
+import com.hazelcast.partition.ReplicaMigrationEvent;
 import dev.jetlane.cluster.Waiting;
 import dev.jetlane.cluster.control.Control;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -35,7 +36,7 @@ public final class Supervisor implements AutoCloseable {
     private final ExecutorService workers = Executors.newCachedThreadPool(Waiting.daemons("jetlane-keeper"));
     private final Semaphore wakeUps = new Semaphore(0);
     private final Control.Listening listening;
-    private Set<UUID> lastMembers = Set.of();
+    private Roster lastMembers = Roster.NONE;
 
     private Supervisor(HazelcastInstance member, Control control, Goals goals) {
         this.member = member;
@@ -57,6 +58,21 @@ public final class Supervisor implements AutoCloseable {
             public void memberRemoved(MembershipEvent event) {
                 supervisor.wakeUps.release();
             }
+        });
+        member.getPartitionService().addMigrationListener(new MigrationListener() {
+            @Override
+            public void migrationStarted(MigrationState state) {}
+
+            @Override
+            public void migrationFinished(MigrationState state) {}
+
+            @Override
+            public void replicaMigrationCompleted(ReplicaMigrationEvent event) {
+                supervisor.wakeUps.release();
+            }
+
+            @Override
+            public void replicaMigrationFailed(ReplicaMigrationEvent event) {}
         });
         supervisor.workers.execute(supervisor::supervise);
         return supervisor;
@@ -100,7 +116,7 @@ public final class Supervisor implements AutoCloseable {
 
     private void reconcile() {
         Set<Member> view = member.getCluster().getMembers();
-        Set<UUID> members = view.stream().map(Member::getUuid).collect(Collectors.toSet());
+        Roster members = lastMembers.next(view, member.getPartitionService().getPartitions());
         boolean regrouped = !members.equals(lastMembers);
         lastMembers = members;
         if (!isOldest(view)) {

@@ -106,12 +106,11 @@ public final class Stage implements AutoCloseable {
             for (JsonNode owner : status.path("services")) {
                 wanted += owner.path("versions").size();
             }
-            // Jet starts no named job before the backups are in place.
             long running = status.path("jobs")
                     .valueStream()
                     .filter(job -> job.path("status").asString().equals("RUNNING"))
                     .count();
-            if (running < wanted) {
+            if (running < wanted || !status.path("balanced").asBoolean()) {
                 throw new IllegalStateException(status.toString());
             }
             return true;

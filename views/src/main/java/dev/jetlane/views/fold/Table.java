@@ -1,10 +1,10 @@
 package dev.jetlane.views.fold;
 
-import java.util.List;
 import dev.jetlane.api.spec.FoldSpec;
 import dev.jetlane.api.spec.ViewSpec;
 import dev.jetlane.api.spec.WindowSpec;
 import dev.jetlane.binding.Binding;
+import java.util.List;
 
 /** The keys of one shard of a view or window. Times are epoch milliseconds. Use it from one thread at a time. */
 public sealed interface Table<E> permits ViewTable, WindowTable {
