@@ -15,6 +15,7 @@ import dev.jetlane.cluster.supervisor.Goals;
 import dev.jetlane.cluster.supervisor.Supervisor;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.state.Broker;
+import dev.jetlane.state.Daemons;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.FutureTask;
@@ -40,7 +41,7 @@ public final class ClusterMember implements AutoCloseable {
     private final Control control;
     private final DeployedCode code;
     private final Publisher publisher;
-    private final Thread watchdog = Waiting.daemons("jetlane-watchdog").newThread(this::watch);
+    private final Thread watchdog = Daemons.named("jetlane-watchdog").newThread(this::watch);
 
     private volatile @Nullable Session session;
     private boolean closed;
@@ -127,7 +128,7 @@ public final class ClusterMember implements AutoCloseable {
                             .count()
                     > 1) {
                 var demotion = new FutureTask<>(hazelcast.getCluster()::demoteLocalDataMember, true);
-                Waiting.daemons("jetlane-handover").newThread(demotion).start();
+                Daemons.named("jetlane-handover").newThread(demotion).start();
                 Waiting.result(demotion, HANDOVER, "Handing over the rows");
             }
         } catch (RuntimeException e) {

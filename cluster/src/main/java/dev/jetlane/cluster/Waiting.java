@@ -3,7 +3,6 @@ package dev.jetlane.cluster;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
@@ -51,15 +50,6 @@ public final class Waiting {
                     ? Refused.timedOut("%s took too long", what)
                     : Refused.unavailable("%s failed: %s", what, e.getCause());
         }
-    }
-
-    /** Threads with this name that do not keep the process alive. */
-    public static ThreadFactory daemons(String name) {
-        return work -> {
-            var thread = new Thread(work, name);
-            thread.setDaemon(true);
-            return thread;
-        };
     }
 
     private static Refused interrupted() {

@@ -3,6 +3,7 @@ package dev.jetlane.messaging;
 import dev.jetlane.messaging.client.MessagingException;
 import dev.jetlane.messaging.client.MessagingException.Reason;
 import dev.jetlane.state.Broker;
+import dev.jetlane.state.Daemons;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -30,13 +31,7 @@ public final class Publisher implements AutoCloseable {
             0,
             TimeUnit.SECONDS,
             new LinkedBlockingQueue<>(MAX_QUEUED_PUBLISHES),
-            work -> {
-                var thread = new Thread(work, "jetlane-publisher");
-                thread.setDaemon(true);
-                // The first caller may be an application's handler, whose class loader must not outlive it.
-                thread.setContextClassLoader(Publisher.class.getClassLoader());
-                return thread;
-            },
+            Daemons.named("jetlane-publisher"),
             (work, full) -> {
                 throw Sending.crowded();
             });

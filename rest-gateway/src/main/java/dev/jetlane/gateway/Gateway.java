@@ -7,6 +7,7 @@ import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.Waiting;
 import dev.jetlane.cluster.jars.JarContents;
 import dev.jetlane.gateway.http.Bodies;
+import dev.jetlane.state.Daemons;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +43,7 @@ public final class Gateway implements AutoCloseable {
      */
     public static Gateway start(GatewayOptions options) {
         var connecting = new FutureTask<>(() -> Platform.connect(options.installation()));
-        Waiting.daemons("jetlane-connect").newThread(connecting).start();
+        Daemons.named("jetlane-connect").newThread(connecting).start();
         Supplier<Platform> platform = () -> Waiting.result(connecting, FOR_EVER, "Connecting");
 
         var application = new SpringApplication(GatewayConfiguration.class);

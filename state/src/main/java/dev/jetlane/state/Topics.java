@@ -21,7 +21,6 @@ import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -78,13 +77,7 @@ public final class Topics {
                 .topicNameValues()
                 .forEach((name, answer) -> {
                     try {
-                        TopicDescription topic = await(answer);
-                        found.put(
-                                name,
-                                new TopicInfo(
-                                        name,
-                                        String.valueOf(topic.topicId()),
-                                        topic.partitions().size()));
+                        found.put(name, TopicInfo.of(await(answer)));
                     } catch (UnknownTopicOrPartitionException missing) {
                         // Left out of the result.
                     }

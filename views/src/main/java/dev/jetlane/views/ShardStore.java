@@ -22,7 +22,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.atomic.AtomicReference;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
@@ -144,8 +143,8 @@ final class ShardStore implements AutoCloseable {
         }
         var answer = broker.admin().describeTopics(List.of(source.name())).allTopicNames();
         return () -> {
-            TopicDescription now = requireNonNull(broker.topics().await(answer).get(source.name()));
-            if (!String.valueOf(now.topicId()).equals(source.id())) {
+            var now = TopicInfo.of(requireNonNull(broker.topics().await(answer).get(source.name())));
+            if (!now.id().equals(source.id())) {
                 throw new IllegalStateException("Topic '%s' was deleted and made again".formatted(source.name()));
             }
         };

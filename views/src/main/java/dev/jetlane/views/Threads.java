@@ -1,5 +1,6 @@
 package dev.jetlane.views;
 
+import dev.jetlane.state.Daemons;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
@@ -18,11 +19,12 @@ final class Threads implements AutoCloseable {
 
     Threads(String name, int count) {
         pool = new ThreadPoolExecutor(
-                count, count, IDLE_SECONDS, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), task -> {
-                    var thread = new Thread(task, "jetlane " + name);
-                    thread.setDaemon(true);
-                    return thread;
-                });
+                count,
+                count,
+                IDLE_SECONDS,
+                TimeUnit.SECONDS,
+                new LinkedBlockingQueue<>(),
+                Daemons.named("jetlane " + name));
         pool.allowCoreThreadTimeOut(true);
     }
 

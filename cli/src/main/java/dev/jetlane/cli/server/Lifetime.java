@@ -1,6 +1,7 @@
 package dev.jetlane.cli.server;
 
 import dev.jetlane.cli.terminal.Failure;
+import dev.jetlane.state.Daemons;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -142,8 +143,7 @@ final class Lifetime {
     }
 
     static Thread daemon(String name, Runnable work) {
-        var thread = new Thread(work, name);
-        thread.setDaemon(true);
+        Thread thread = Daemons.named(name).newThread(work);
         thread.start();
         return thread;
     }

@@ -17,7 +17,7 @@ public final class Readiness {
     private Readiness() {}
 
     /**
-     * Returns the first status that says "ready".
+     * Returns the first status that is ready and balanced, so that a member may be stopped next.
      *
      * @param client is asked each time, since a server that starts later also makes its token later
      * @param report is told what is missing, when the wait grows long
@@ -32,10 +32,11 @@ public final class Readiness {
             String missing;
             try {
                 JsonNode status = gateway.get("/api/status");
-                if (status.path("ready").asBoolean(false)) {
+                boolean ready = status.path("ready").asBoolean(false);
+                if (ready && status.path("balanced").asBoolean(true)) {
                     return status;
                 }
-                missing = waitingFor(status);
+                missing = ready ? "rows to finish moving between members" : waitingFor(status);
             } catch (GatewayError error) {
                 if (!error.isTemporary()) {
                     throw error;

@@ -3,6 +3,7 @@ package dev.jetlane.cluster.control;
 import dev.jetlane.cluster.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.BrokerUnavailable;
+import dev.jetlane.state.Daemons;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -34,7 +35,7 @@ public final class Control implements AutoCloseable {
     private static final int MAX_RACES = 100;
 
     private final ControlLog log;
-    private final Thread follower = new Thread(this::follow, "jetlane-control");
+    private final Thread follower = Daemons.named("jetlane-control").newThread(this::follow);
     private final List<Consumer<ControlState>> listeners = new CopyOnWriteArrayList<>();
     private final Object writing = new Object();
     private final Object telling = new Object();
@@ -65,7 +66,6 @@ public final class Control implements AutoCloseable {
     public static Control open(Broker broker) {
         var control = new Control(new ControlLog(broker));
         control.log.createIfMissing();
-        control.follower.setDaemon(true);
         control.follower.start();
         try {
             if (control.refresh().revision() == 0) {

@@ -2,7 +2,6 @@ package dev.jetlane.cluster.member;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jetlane.cluster.Waiting;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.deploy.Unit;
@@ -10,6 +9,7 @@ import dev.jetlane.cluster.jars.JarCache;
 import dev.jetlane.cluster.jars.JarStore;
 import dev.jetlane.cluster.jars.StoredJar;
 import dev.jetlane.state.BrokerUnavailable;
+import dev.jetlane.state.Daemons;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -26,7 +26,7 @@ public final class DeployedCode implements AutoCloseable {
 
     private final JarCache cache;
     private final Map<StoredJar, JarCache.Hold> held = new ConcurrentHashMap<>();
-    private final ExecutorService loading = Executors.newCachedThreadPool(Waiting.daemons("jetlane-jars"));
+    private final ExecutorService loading = Executors.newCachedThreadPool(Daemons.named("jetlane-jars"));
 
     public DeployedCode(JarStore store, Control control) {
         this.cache = new JarCache(store);

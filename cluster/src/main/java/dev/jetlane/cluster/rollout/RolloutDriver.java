@@ -3,13 +3,13 @@ package dev.jetlane.cluster.rollout;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.cluster.Platform;
-import dev.jetlane.cluster.Waiting;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.routing.rollout.Evidence;
 import dev.jetlane.routing.rollout.Judge;
 import dev.jetlane.routing.rollout.Rollout;
 import dev.jetlane.routing.rollout.Verdict;
+import dev.jetlane.state.Daemons;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -33,8 +33,8 @@ public final class RolloutDriver implements AutoCloseable {
     private final Rollouts rollouts;
     private final EvidenceBoard board;
     private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(Waiting.daemons("jetlane-rollout"));
-    private final ExecutorService copiers = Executors.newCachedThreadPool(Waiting.daemons("jetlane-rollout"));
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("jetlane-rollout"));
+    private final ExecutorService copiers = Executors.newCachedThreadPool(Daemons.named("jetlane-rollout"));
     /** By stage. */
     private final Map<String, Watch> watches = new ConcurrentHashMap<>();
 

@@ -1,7 +1,7 @@
 package dev.jetlane.cluster.status;
 
-import dev.jetlane.cluster.Waiting;
 import dev.jetlane.cluster.control.Control;
+import dev.jetlane.state.Daemons;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
@@ -13,7 +13,7 @@ final class BrokerWatch implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(BrokerWatch.class);
 
     private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(Waiting.daemons("jetlane-broker-watch"));
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("jetlane-broker-watch"));
     private volatile boolean reachable = true;
 
     BrokerWatch(Control control) {

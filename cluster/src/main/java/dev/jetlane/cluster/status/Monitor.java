@@ -3,7 +3,6 @@ package dev.jetlane.cluster.status;
 import com.hazelcast.cluster.Member;
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.cluster.Platform;
-import dev.jetlane.cluster.Waiting;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.deploy.Unit;
 import dev.jetlane.cluster.member.MemberCall;
@@ -18,6 +17,7 @@ import dev.jetlane.dispatcher.directory.GatewayReport;
 import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.directory.VersionStats;
 import dev.jetlane.messaging.subscription.SubscriptionStatus;
+import dev.jetlane.state.Daemons;
 import dev.jetlane.views.ViewStatus;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -52,7 +52,7 @@ public final class Monitor implements AutoCloseable {
     private final BooleanSupplier connected;
     private final BrokerWatch brokerWatch;
     private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
-            16, 16, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Waiting.daemons("jetlane-status"));
+            16, 16, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("jetlane-status"));
 
     public Monitor(Platform platform, BooleanSupplier connected) {
         this.platform = platform;

@@ -8,8 +8,8 @@ import com.hazelcast.core.HazelcastInstanceNotActiveException;
 import com.hazelcast.partition.MigrationListener;
 import com.hazelcast.partition.MigrationState;
 import com.hazelcast.partition.ReplicaMigrationEvent;
-import dev.jetlane.cluster.Waiting;
 import dev.jetlane.cluster.control.Control;
+import dev.jetlane.state.Daemons;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Set;
@@ -33,7 +33,7 @@ public final class Supervisor implements AutoCloseable {
     private final Goals goals;
     private final Jobs jobs;
     private final Map<String, Keeper> keepers = new ConcurrentHashMap<>();
-    private final ExecutorService workers = Executors.newCachedThreadPool(Waiting.daemons("jetlane-keeper"));
+    private final ExecutorService workers = Executors.newCachedThreadPool(Daemons.named("jetlane-keeper"));
     private final Semaphore wakeUps = new Semaphore(0);
     private final Control.Listening listening;
     private Roster lastMembers = Roster.NONE;

@@ -20,9 +20,6 @@ import tools.jackson.databind.JsonNode;
  * {@code loadtest/target/runs/<name>}. Every process ends when the stack is closed or this JVM dies.
  */
 public final class Stack implements AutoCloseable {
-    private static final String FORK_JOIN = "-Djava.util.concurrent.ForkJoinPool.common.parallelism="
-            + Math.max(2, Runtime.getRuntime().availableProcessors() - 1);
-
     private final String token = UUID.randomUUID().toString();
     private final String dataToken = UUID.randomUUID().toString();
     private final String secret = UUID.randomUUID().toString();
@@ -243,14 +240,7 @@ public final class Stack implements AutoCloseable {
     /** The prefix is a command that runs the rest, such as {@code unshare}. */
     public Node startJava(
             String name, List<String> prefix, List<String> jvmOptions, Class<?> main, String... arguments) {
-        var words = new ArrayList<>(prefix);
-        words.addAll(List.of(Checkout.jdkTool("java"), FORK_JOIN, "-cp", System.getProperty("java.class.path")));
-        // Our launcher asks for huge pages where the system has them, so baselines get them too.
-        words.addAll(List.of("-XX:+IgnoreUnrecognizedVMOptions", "-XX:+UseTransparentHugePages"));
-        words.addAll(jvmOptions);
-        words.add(main.getName());
-        words.addAll(List.of(arguments));
-        return startProcess(name, words);
+        return startProcess(name, JavaCommand.of(prefix, jvmOptions, main, arguments));
     }
 
     public Node startProcess(String name, List<String> words) {

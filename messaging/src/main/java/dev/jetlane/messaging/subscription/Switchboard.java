@@ -7,6 +7,7 @@ import dev.jetlane.messaging.client.MessagingException;
 import dev.jetlane.messaging.client.MessagingException.Reason;
 import dev.jetlane.messaging.client.protocol.Call;
 import dev.jetlane.messaging.client.protocol.Wire;
+import dev.jetlane.state.Daemons;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
@@ -35,11 +36,8 @@ final class Switchboard implements AutoCloseable {
     private final ITopic<byte[]> responses;
     private final UUID listener;
     private final Map<Long, CompletableFuture<Response>> waiting = new ConcurrentHashMap<>();
-    private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, work -> {
-        var thread = new Thread(work, "jetlane-subscription-calls");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledThreadPoolExecutor timer =
+            new ScheduledThreadPoolExecutor(1, Daemons.named("jetlane-subscription-calls"));
 
     Switchboard(HazelcastInstance hazelcast) {
         this.hazelcast = hazelcast;

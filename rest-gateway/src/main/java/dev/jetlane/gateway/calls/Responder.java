@@ -53,10 +53,18 @@ record Responder(Request request, Response response, Callback callback) {
         return reply.body();
     }
 
-    private static byte[] problem(Reply reply, HttpFields.Mutable headers) {
+    private byte[] problem(Reply reply, HttpFields.Mutable headers) {
         headers.add(PROBLEM);
         if (reply.status() == 401) {
             headers.add(HttpHeader.WWW_AUTHENTICATE, "Bearer");
+        } else if (reply.status() == 405) {
+            headers.add(
+                    HttpHeader.ALLOW,
+                    switch (request.getMethod()) {
+                        case "GET", "HEAD" -> "POST";
+                        case "POST" -> "GET, HEAD";
+                        default -> "GET, HEAD, POST";
+                    });
         } else if (reply.status() == 503) {
             headers.add(HttpHeader.RETRY_AFTER, "1");
         }

@@ -1,12 +1,12 @@
 package dev.jetlane.gateway.console;
 
 import com.hazelcast.core.HazelcastInstance;
-import dev.jetlane.cluster.Waiting;
 import dev.jetlane.dispatcher.VersionId;
 import dev.jetlane.dispatcher.directory.GatewayReport;
 import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.directory.Latencies;
 import dev.jetlane.dispatcher.directory.VersionStats;
+import dev.jetlane.state.Daemons;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -29,7 +29,7 @@ final class TrafficHistory implements AutoCloseable {
     private static final int SAMPLES_KEPT = 150;
 
     private final ScheduledExecutorService timer =
-            Executors.newSingleThreadScheduledExecutor(Waiting.daemons("jetlane-traffic"));
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("jetlane-traffic"));
     private final Deque<Sample> samples = new ConcurrentLinkedDeque<>();
     private final HazelcastInstance hazelcast;
     private Map<String, GatewayReport> previous = Map.of();

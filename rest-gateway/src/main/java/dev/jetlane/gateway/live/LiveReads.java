@@ -2,7 +2,7 @@ package dev.jetlane.gateway.live;
 
 import dev.jetlane.cluster.Platform;
 import dev.jetlane.cluster.Refused;
-import dev.jetlane.cluster.Waiting;
+import dev.jetlane.state.Daemons;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -32,7 +32,7 @@ final class LiveReads implements AutoCloseable {
     LiveReads(Platform platform) {
         this.platform = platform;
         threads = new ScheduledThreadPoolExecutor(
-                THREADS, Waiting.daemons("jetlane-live"), new ThreadPoolExecutor.DiscardPolicy());
+                THREADS, Daemons.named("jetlane-live"), new ThreadPoolExecutor.DiscardPolicy());
         threads.scheduleWithFixedDelay(this::tick, TICK.toMillis(), TICK.toMillis(), TimeUnit.MILLISECONDS);
     }
 
