@@ -72,7 +72,7 @@ final class Overload {
                 all.stream().filter(outcome -> outcome.sent().isBefore(end)).toList();
         List<RequestLoad.Outcome> refused =
                 outcomes.stream().filter(outcome -> outcome.status() == 503).toList();
-        long answered = outcomes.size() - refused.size();
+        int answered = outcomes.size() - refused.size();
         Stage.require(
                 refused.size() > outcomes.size() / 2, "Only %d of %d were refused", refused.size(), outcomes.size());
         Stage.require(answered > CAPACITY_PER_SECOND * LENGTH.toSeconds() / 2, "Only %d were answered", answered);
