@@ -34,8 +34,8 @@ class Compose:
         self.logs = logs
         validated = subprocess.check_output(["docker-compose", "--profile", "tools", "config"], cwd=project)
         self.services = yaml.safe_load(validated.replace(b"$$", b"$"))["services"]
-        self.image = Image(scratch / "image").build(checkout)
         self.network = Network(scratch)
+        self.image = Image(scratch / "image").build(checkout)
         self.containers = {}
 
     def up(self, **scale):

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.api.View;
 import dev.jetlane.api.spec.ViewSpec;
+import dev.jetlane.state.DeadLetter;
 import dev.jetlane.state.Namespace;
 import dev.jetlane.state.Records;
 import dev.jetlane.state.ShardLog;
@@ -120,6 +121,23 @@ class DurabilityTest {
             assertThat(view.row("a")).isEqualTo(total(12, -570));
         } finally {
             Samples.PICKY.set(true);
+        }
+    }
+
+    @Test
+    void deadLettersKeepTheOrderOfTheLogWhateverTheirCause() {
+        String topic = Rig.topic(1);
+        for (int i = 0; i < 40; i++) {
+            put(topic, 0, null, i % 3 == 0 ? "{broken" : amount("a", i % 3 == 1 ? -1 : 1));
+        }
+        try (var view = RunningView.start(Samples.totals(topic))) {
+            view.caughtUp();
+
+            assertThat(view.views.deadLetters(view.id, 100))
+                    .extracting(DeadLetter::offset)
+                    .hasSize(27)
+                    .isSorted();
+            assertThat(view.row("a")).isEqualTo(total(13, 13));
         }
     }
 
