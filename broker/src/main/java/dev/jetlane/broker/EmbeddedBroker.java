@@ -61,9 +61,13 @@ public final class EmbeddedBroker implements AutoCloseable {
                 "log.cleaner.dedupe.buffer.size", String.valueOf(32 << 20),
                 "socket.send.buffer.bytes", "-1",
                 "socket.receive.buffer.bytes", "-1"));
-        // After a crash, the node may register again only when its earlier session has run out.
-        settings.putAll(Map.of("broker.heartbeat.interval.ms", "500", "broker.session.timeout.ms", "6000"));
+        // Starting and stopping each take a few heartbeats.
+        settings.put("broker.heartbeat.interval.ms", "500");
         settings.putAll(overrides);
+        // A node of several needs its peers for any change, and they hand its partitions over.
+        if (CrashRecovery.isNeeded(data) && !overrides.containsKey("controller.quorum.voters")) {
+            CrashRecovery.run(settings, controller);
+        }
         format(data);
         var server = new KafkaRaftServer(KafkaConfig.fromProps(settings, false), Time.SYSTEM);
         server.startup();

@@ -29,6 +29,7 @@ public final class Faults {
         CASES.put("freeze", Membership::freezeAndWake);
         CASES.put("broker-down", BrokerOutage::thirtySeconds);
         CASES.put("forgery", Forgery::intoOwnTopics);
+        CASES.put("broker-crash", BrokerCrash::duringCommits);
         CASES.put("million", MillionRows::joinKillAndLeave);
         CASES.put("restart", FullRestart::ofSeparateRoles);
         CASES.put("restart-trimmed", FullRestart::afterOldRecordsWereDeleted);
