@@ -18,6 +18,10 @@ final class ClusterSettings {
     private ClusterSettings() {}
 
     static Config member(Installation installation, String bindAddress, int port) {
+        // While a frozen peer leaves a new connection unanswered, Hazelcast's output thread loops over its queue of
+        // tasks
+        // and never polls its sockets. This puts every write in that queue, so the thread's other connections go on.
+        System.setProperty("hazelcast.io.selectionKeyWakeupEnabled", "false");
         Config config = SafeHazelcast.member(installation.clusterName(), bindAddress, port, installation.members());
         Map.<String, Object>ofEntries(
                         Map.entry("heartbeat.interval.seconds", HEARTBEAT.toSeconds()),
