@@ -2,14 +2,17 @@ package dev.jetlane.broker;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
 import java.util.concurrent.CompletionException;
+import java.util.concurrent.locks.LockSupport;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.common.errors.BrokerIdNotRegisteredException;
+import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.utils.Time;
 
 /**
@@ -20,6 +23,9 @@ import org.apache.kafka.common.utils.Time;
  * commit markers. Those transactions, which were acknowledged, would stay open and block their readers for good.
  */
 final class CrashRecovery {
+    private static final Duration PATIENCE = Duration.ofMinutes(2);
+    private static final Duration RETRY = Duration.ofMillis(250);
+
     private CrashRecovery() {}
 
     static boolean isNeeded(Path data) {
@@ -36,18 +42,33 @@ final class CrashRecovery {
         var controller = new KafkaRaftServer(config, Time.SYSTEM);
         controller.startup();
         try (Admin admin = Admin.create(Map.of("bootstrap.controllers", controllerAddress))) {
-            admin.unregisterBroker(config.nodeId())
-                    .all()
-                    .toCompletionStage()
-                    .toCompletableFuture()
-                    .join();
-        } catch (CompletionException e) {
-            if (!(e.getCause() instanceof BrokerIdNotRegisteredException)) {
-                throw new IllegalStateException("Cannot recover the broker after its crash: " + e.getCause(), e);
+            long deadline = System.nanoTime() + PATIENCE.toNanos();
+            while (!unregister(admin, config.nodeId(), deadline)) {
+                LockSupport.parkNanos(RETRY.toNanos());
             }
         } finally {
             controller.shutdown();
             controller.awaitShutdown();
+        }
+    }
+
+    /** False while the controller is still reading its log. */
+    private static boolean unregister(Admin admin, int node, long deadline) {
+        try {
+            admin.unregisterBroker(node)
+                    .all()
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join();
+            return true;
+        } catch (CompletionException e) {
+            if (e.getCause() instanceof BrokerIdNotRegisteredException) {
+                return true;
+            }
+            if (e.getCause() instanceof RetriableException && System.nanoTime() - deadline < 0) {
+                return false;
+            }
+            throw new IllegalStateException("Cannot recover the broker after its crash: " + e.getCause(), e);
         }
     }
 }
