@@ -18,9 +18,8 @@ final class ClusterSettings {
     private ClusterSettings() {}
 
     static Config member(Installation installation, String bindAddress, int port) {
-        // While a frozen peer leaves a new connection unanswered, Hazelcast's output thread loops over its queue of
-        // tasks
-        // and never polls its sockets. This puts every write in that queue, so the thread's other connections go on.
+        // While a frozen peer leaves a new connection unanswered, Hazelcast's output thread loops over its tasks and
+        // never polls its sockets. This makes every write a task, so that the thread's other connections go on.
         System.setProperty("hazelcast.io.selectionKeyWakeupEnabled", "false");
         Config config = SafeHazelcast.member(installation.clusterName(), bindAddress, port, installation.members());
         Map.<String, Object>ofEntries(

@@ -32,15 +32,13 @@ final class CacheClassesCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException, InterruptedException {
         Path archive = Installed.file("cache").resolve(System.getProperty("jetlane.archive"));
-        if (!Files.exists(archive)) {
-            Path scratch = scratchFolder();
-            try {
-                listClasses(scratch);
-                dump(scratch);
-                Files.move(scratch.resolve("archive"), archive, StandardCopyOption.ATOMIC_MOVE);
-            } finally {
-                FileSystemUtils.deleteRecursively(scratch);
-            }
+        Path scratch = scratchFolder();
+        try {
+            listClasses(scratch);
+            dump(scratch);
+            Files.move(scratch.resolve("archive"), archive, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            FileSystemUtils.deleteRecursively(scratch);
         }
         Terminal.line("Servers start from " + archive);
         return 0;

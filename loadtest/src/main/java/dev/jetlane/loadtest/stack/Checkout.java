@@ -3,11 +3,10 @@ package dev.jetlane.loadtest.stack;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /** Finds the checkout that these classes were built in, and what the build has left there. */
 public final class Checkout {
-    private static boolean classesCached;
-
     private Checkout() {}
 
     public static Path root() {
@@ -29,11 +28,13 @@ public final class Checkout {
     /** The packaged {@code jetlane} command, which never builds. Its classes are cached, as they are in the image. */
     public static synchronized Path launcher() {
         Path launcher = built("cli/target/jetlane/bin/jetlane");
-        if (!classesCached) {
+        // Each build removes the cache.
+        String archive = "server-" + System.getProperty("java.version");
+        String[] cached = root().resolve("cli/target/jetlane/cache").toFile().list();
+        if (cached == null || Stream.of(cached).noneMatch(name -> name.startsWith(archive))) {
             var command = new ProcessBuilder(launcher.toString(), "cache-classes");
             command.environment().put("JAVA_HOME", System.getProperty("java.home"));
             Command.run(command).succeeded();
-            classesCached = true;
         }
         return launcher;
     }
