@@ -16,7 +16,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.TimeUnit;
-import org.springframework.util.FileSystemUtils;
+import org.apache.commons.io.file.PathUtils;
 import picocli.CommandLine.Command;
 
 /**
@@ -38,7 +38,7 @@ final class CacheClassesCommand implements Callable<Integer> {
             dump(scratch);
             Files.move(scratch.resolve("archive"), archive, StandardCopyOption.ATOMIC_MOVE);
         } finally {
-            FileSystemUtils.deleteRecursively(scratch);
+            PathUtils.deleteDirectory(scratch);
         }
         Terminal.line("Servers start from " + archive);
         return 0;
