@@ -3,9 +3,9 @@ package dev.jetlane.broker;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Properties;
-import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.locks.LockSupport;
 import kafka.server.KafkaConfig;
@@ -29,14 +29,16 @@ final class CrashRecovery {
     private CrashRecovery() {}
 
     static boolean isNeeded(Path data) {
-        return Files.exists(data.resolve("meta.properties")) && !Files.exists(data.resolve(".kafka_cleanshutdown"));
+        return Files.exists(data.resolve("__cluster_metadata-0"))
+                && !Files.exists(data.resolve(".kafka_cleanshutdown"));
     }
 
     /** Runs the controller alone, for a moment. The settings are those of a node that is its own quorum. */
     static void run(Properties node, String controllerAddress) {
         var settings = new Properties();
-        settings.putAll(node);
-        settings.keySet().removeAll(Set.of("advertised.listeners", "inter.broker.listener.name"));
+        for (String name : List.of("node.id", "log.dirs", "controller.listener.names", "controller.quorum.voters")) {
+            settings.put(name, node.get(name));
+        }
         settings.putAll(Map.of("process.roles", "controller", "listeners", "CONTROLLER://" + controllerAddress));
         var config = KafkaConfig.fromProps(settings, false);
         var controller = new KafkaRaftServer(config, Time.SYSTEM);

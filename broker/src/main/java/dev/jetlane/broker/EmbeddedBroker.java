@@ -6,8 +6,10 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collections;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
@@ -17,6 +19,7 @@ import org.apache.kafka.metadata.storage.Formatter;
 /** One KRaft node that is broker and controller. Starting it again on the same folder brings its topics back. */
 public final class EmbeddedBroker implements AutoCloseable {
     private static final String LOOPBACK = "127.0.0.1";
+    private static final Set<String> CLUSTER_SETTINGS = Set.of("process.roles", "controller.quorum.voters");
 
     private final KafkaRaftServer server;
     private final String address;
@@ -65,7 +68,7 @@ public final class EmbeddedBroker implements AutoCloseable {
         settings.put("broker.heartbeat.interval.ms", "500");
         settings.putAll(overrides);
         // A node of several needs its peers for any change, and they hand its partitions over.
-        if (CrashRecovery.isNeeded(data) && !overrides.containsKey("controller.quorum.voters")) {
+        if (CrashRecovery.isNeeded(data) && Collections.disjoint(overrides.keySet(), CLUSTER_SETTINGS)) {
             CrashRecovery.run(settings, controller);
         }
         format(data);
