@@ -9,25 +9,25 @@
   <description>Live state from event topics, served by versioned services on Hazelcast Jet</description>
 
   <modules>
-    <module>api</module>
-    <module>binding</module>
-    <module>broker</module>
+    <module>sdk/api</module>
+    <module>platform/binding</module>
+    <module>platform/broker</module>
     <module>routing</module>
     <module>dispatcher</module>
-    <module>state</module>
-    <module>views</module>
-    <module>messaging-client</module>
-    <module>messaging</module>
-    <module>cluster</module>
+    <module>platform/state</module>
+    <module>platform/views</module>
+    <module>sdk/messaging-client</module>
+    <module>platform/messaging</module>
+    <module>platform/cluster</module>
     <module>rest-gateway</module>
-    <module>testkit</module>
+    <module>sdk/testkit</module>
     <module>telemetry-pipeline</module>
     <module>status-service-v1</module>
     <module>status-service-v2</module>
-    <module>shop-pipeline</module>
-    <module>quotes-pipeline</module>
-    <module>order-example</module>
-    <module>delivery-worker</module>
+    <module>examples/shop-pipeline</module>
+    <module>examples/quotes-pipeline</module>
+    <module>examples/order-example</module>
+    <module>examples/delivery-worker</module>
     <module>cli</module>
     <module>loadtest</module>
   </modules>

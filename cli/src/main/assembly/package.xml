@@ -26,7 +26,7 @@
       </includes>
     </fileSet>
     <fileSet>
-      <directory>../samples</directory>
+      <directory>../examples/samples</directory>
       <outputDirectory>samples</outputDirectory>
     </fileSet>
   </fileSets>
@@ -44,11 +44,11 @@
       <outputDirectory>applications</outputDirectory>
     </file>
     <file>
-      <source>../shop-pipeline/target/shop-pipeline.jar</source>
+      <source>../examples/shop-pipeline/target/shop-pipeline.jar</source>
       <outputDirectory>applications</outputDirectory>
     </file>
     <file>
-      <source>../quotes-pipeline/target/quotes-pipeline.jar</source>
+      <source>../examples/quotes-pipeline/target/quotes-pipeline.jar</source>
       <outputDirectory>applications</outputDirectory>
     </file>
   </files>

@@ -121,6 +121,6 @@ class ArchitectureTest {
     private static JavaClasses classesOf(String module) {
         return IMPORTED.computeIfAbsent(
                 module,
-                name -> new ClassFileImporter().importPath(Checkout.root().resolve(name + "/target/classes")));
+                name -> new ClassFileImporter().importPath(Checkout.folder(name).resolve("target/classes")));
     }
 }

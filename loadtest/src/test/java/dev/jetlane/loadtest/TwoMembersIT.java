@@ -45,7 +45,7 @@ class TwoMembersIT {
         Stack stack = STAGE.shared();
         stack.deployModules("shop-pipeline");
         assertThat(stack.kafka().ends("beer-stocks-topic")).hasSize(4);
-        List<String> events = Files.readAllLines(Checkout.root().resolve("samples/beer-stocks.jsonl"));
+        List<String> events = Files.readAllLines(Checkout.root().resolve("examples/samples/beer-stocks.jsonl"));
         assertThat(events).hasSize(13);
 
         for (int round = 0; round < 200; round++) {

@@ -22,7 +22,16 @@ public final class Checkout {
 
     /** The built jar of a module. */
     public static Path jar(String module) {
-        return built(module + "/target/" + module + ".jar");
+        return built(folder(module) + "/target/" + module + ".jar");
+    }
+
+    /** A module's folder, whichever group it is in. */
+    public static Path folder(String module) {
+        return Stream.of("", "sdk", "platform", "examples")
+                .map(group -> root().resolve(group).resolve(module))
+                .filter(folder -> Files.exists(folder.resolve("pom.xml")))
+                .findFirst()
+                .orElseThrow(() -> new IllegalArgumentException("There is no module " + module));
     }
 
     /** The packaged {@code jetlane} command, which never builds. Its classes are cached, as they are in the image. */

@@ -5,18 +5,19 @@
     <groupId>dev.jetlane</groupId>
     <artifactId>jetlane</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
-  <artifactId>messaging</artifactId>
-  <description>Publishing and subscriptions</description>
+  <artifactId>views</artifactId>
+  <description>Views and windows</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.jetlane</groupId>
-      <artifactId>binding</artifactId>
+      <artifactId>api</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
-      <artifactId>messaging-client</artifactId>
+      <artifactId>binding</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
@@ -24,11 +25,17 @@
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
-      <artifactId>dispatcher</artifactId>
+      <artifactId>broker</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
-      <artifactId>broker</artifactId>
+      <artifactId>dispatcher</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.hazelcast</groupId>
+      <artifactId>hazelcast-sql</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

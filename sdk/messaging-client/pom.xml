@@ -5,6 +5,7 @@
     <groupId>dev.jetlane</groupId>
     <artifactId>jetlane</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>messaging-client</artifactId>
   <description>What a worker needs to consume a subscription through a gateway</description>

@@ -5,6 +5,7 @@
     <groupId>dev.jetlane</groupId>
     <artifactId>jetlane</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>broker</artifactId>
   <description>Apache Kafka in this process, for local use and tests</description>

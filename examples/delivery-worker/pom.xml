@@ -5,6 +5,7 @@
     <groupId>dev.jetlane</groupId>
     <artifactId>jetlane</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>delivery-worker</artifactId>
   <description>A Spring Boot application that shares the beer shop's orders with its other copies</description>

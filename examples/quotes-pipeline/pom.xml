@@ -5,22 +5,21 @@
     <groupId>dev.jetlane</groupId>
     <artifactId>jetlane</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
-  <artifactId>binding</artifactId>
-  <description>JSON to and from an application's own classes</description>
+  <artifactId>quotes-pipeline</artifactId>
+  <description>Quotes joined in two-second windows</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.jetlane</groupId>
       <artifactId>api</artifactId>
+      <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>tools.jackson.dataformat</groupId>
-      <artifactId>jackson-dataformat-cbor</artifactId>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>testkit</artifactId>
+      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

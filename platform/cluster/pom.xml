@@ -5,6 +5,7 @@
     <groupId>dev.jetlane</groupId>
     <artifactId>jetlane</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
   <artifactId>cluster</artifactId>
   <description>Members, control state, deployments and the supervisor</description>

@@ -5,9 +5,10 @@
     <groupId>dev.jetlane</groupId>
     <artifactId>jetlane</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
-  <artifactId>quotes-pipeline</artifactId>
-  <description>Quotes joined in two-second windows</description>
+  <artifactId>order-example</artifactId>
+  <description>An example that places orders against stock</description>
 
   <dependencies>
     <dependency>

@@ -5,20 +5,23 @@
     <groupId>dev.jetlane</groupId>
     <artifactId>jetlane</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
-  <artifactId>order-example</artifactId>
-  <description>An example that places orders against stock</description>
+  <artifactId>binding</artifactId>
+  <description>JSON to and from an application's own classes</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.jetlane</groupId>
       <artifactId>api</artifactId>
-      <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>dev.jetlane</groupId>
-      <artifactId>testkit</artifactId>
-      <scope>test</scope>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.dataformat</groupId>
+      <artifactId>jackson-dataformat-cbor</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -5,18 +5,19 @@
     <groupId>dev.jetlane</groupId>
     <artifactId>jetlane</artifactId>
     <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
   </parent>
-  <artifactId>views</artifactId>
-  <description>Views and windows</description>
+  <artifactId>messaging</artifactId>
+  <description>Publishing and subscriptions</description>
 
   <dependencies>
     <dependency>
       <groupId>dev.jetlane</groupId>
-      <artifactId>api</artifactId>
+      <artifactId>binding</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
-      <artifactId>binding</artifactId>
+      <artifactId>messaging-client</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
@@ -24,17 +25,11 @@
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
-      <artifactId>broker</artifactId>
-      <scope>test</scope>
+      <artifactId>dispatcher</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
-      <artifactId>dispatcher</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.hazelcast</groupId>
-      <artifactId>hazelcast-sql</artifactId>
+      <artifactId>broker</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>
