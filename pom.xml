@@ -10,6 +10,8 @@
 
   <modules>
     <module>sdk/api</module>
+    <module>platform/foundation</module>
+    <module>platform/hazelcast-internals</module>
     <module>platform/binding</module>
     <module>platform/broker</module>
     <module>routing</module>
@@ -49,6 +51,16 @@
       <dependency>
         <groupId>dev.jetlane</groupId>
         <artifactId>api</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jetlane</groupId>
+        <artifactId>foundation</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jetlane</groupId>
+        <artifactId>hazelcast-internals</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -144,6 +156,11 @@
       <dependency>
         <groupId>com.hazelcast</groupId>
         <artifactId>hazelcast-sql</artifactId>
+        <version>${hazelcast.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>com.hazelcast.jet</groupId>
+        <artifactId>hazelcast-jet-kafka</artifactId>
         <version>${hazelcast.version}</version>
       </dependency>
       <dependency>

@@ -12,6 +12,14 @@
   <dependencies>
     <dependency>
       <groupId>dev.jetlane</groupId>
+      <artifactId>hazelcast-internals</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>foundation</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
       <artifactId>api</artifactId>
     </dependency>
     <dependency>

@@ -12,6 +12,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.jetlane</groupId>
+      <artifactId>foundation</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
       <artifactId>api</artifactId>
     </dependency>
     <dependency>

@@ -13,6 +13,14 @@
   <dependencies>
     <dependency>
       <groupId>dev.jetlane</groupId>
+      <artifactId>hazelcast-internals</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.hazelcast.jet</groupId>
+      <artifactId>hazelcast-jet-kafka</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
       <artifactId>api</artifactId>
     </dependency>
     <dependency>

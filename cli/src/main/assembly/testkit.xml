@@ -13,6 +13,7 @@
       <useProjectArtifact>false</useProjectArtifact>
       <includes>
         <include>dev.jetlane:testkit</include>
+        <include>dev.jetlane:foundation</include>
         <include>dev.jetlane:binding</include>
         <include>dev.jetlane:dispatcher</include>
         <include>dev.jetlane:routing</include>

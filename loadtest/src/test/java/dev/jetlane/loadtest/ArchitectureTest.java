@@ -87,7 +87,14 @@ class ArchitectureTest {
     @MethodSource("modules")
     void moduleUsesOnlyWhatItMay(String module, String mayUse) {
         String[] packages = Stream.concat(
-                        Stream.of("", "java..", "javax..", "org.jspecify..", "com.google.errorprone.annotations.."),
+                        Stream.of(
+                                "",
+                                "java..",
+                                "javax..",
+                                "org.jspecify..",
+                                "dev.jetlane.refusal..",
+                                "dev.jetlane.threads..",
+                                "com.google.errorprone.annotations.."),
                         Stream.of(mayUse.split(" "))
                                 .flatMap(name ->
                                         LIBRARIES.getOrDefault(name, List.of("dev.jetlane." + name + "..")).stream()))

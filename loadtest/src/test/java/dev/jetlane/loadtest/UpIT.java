@@ -86,7 +86,8 @@ class UpIT {
         assertThat(stack.cli("topics", "list").succeeded()).containsPattern("levels +2 +0 +P2D");
         stack.cli("views", "create", "stock", "--topic", "levels", "--key", "beerName")
                 .succeeded();
-        String sample = Checkout.root().resolve("examples/samples/beer-stocks.jsonl").toString();
+        String sample =
+                Checkout.root().resolve("examples/samples/beer-stocks.jsonl").toString();
         assertThat(stack.cli("publish", "levels", sample, "--key", "Beer Name").succeeded())
                 .isEqualTo("Published 13 events to levels\n");
 

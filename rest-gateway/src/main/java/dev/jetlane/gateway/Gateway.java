@@ -3,11 +3,11 @@ package dev.jetlane.gateway;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.cluster.Platform;
-import dev.jetlane.cluster.Refused;
-import dev.jetlane.cluster.Waiting;
 import dev.jetlane.cluster.jars.JarContents;
 import dev.jetlane.gateway.http.Bodies;
-import dev.jetlane.state.Daemons;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.threads.Daemons;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jetlane.cluster.ClusterMember;
 import dev.jetlane.cluster.Installation;
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.gateway.http.Bodies;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Secret;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;

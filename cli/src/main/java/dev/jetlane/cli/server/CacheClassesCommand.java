@@ -6,7 +6,7 @@ import dev.jetlane.broker.FreePorts;
 import dev.jetlane.cli.client.Installed;
 import dev.jetlane.cli.terminal.Failure;
 import dev.jetlane.cli.terminal.Terminal;
-import dev.jetlane.cluster.Waiting;
+import dev.jetlane.threads.Waiting;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

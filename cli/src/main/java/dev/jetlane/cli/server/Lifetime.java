@@ -1,7 +1,7 @@
 package dev.jetlane.cli.server;
 
 import dev.jetlane.cli.terminal.Failure;
-import dev.jetlane.state.Daemons;
+import dev.jetlane.threads.Daemons;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;

@@ -19,6 +19,7 @@ import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.dispatcher.client.DispatcherOptions;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.messaging.subscription.Subscriptions;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import java.util.ArrayDeque;
 import java.util.Optional;

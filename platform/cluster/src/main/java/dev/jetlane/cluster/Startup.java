@@ -1,8 +1,10 @@
 package dev.jetlane.cluster;
 
 import dev.jetlane.cluster.control.Control;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.BrokerUnavailable;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Supplier;

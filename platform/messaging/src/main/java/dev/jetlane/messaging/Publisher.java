@@ -3,7 +3,7 @@ package dev.jetlane.messaging;
 import dev.jetlane.messaging.client.MessagingException;
 import dev.jetlane.messaging.client.MessagingException.Reason;
 import dev.jetlane.state.Broker;
-import dev.jetlane.state.Daemons;
+import dev.jetlane.threads.Daemons;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

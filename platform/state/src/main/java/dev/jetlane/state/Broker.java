@@ -90,6 +90,12 @@ public final class Broker implements AutoCloseable {
 
     /** A consumer for partitions assigned by hand. It reads committed records only, and never commits by itself. */
     public Consumer<byte[], byte[]> consumer(Map<String, ?> overrides) {
+        return new KafkaConsumer<>(
+                consumerSettings(overrides), new ByteArrayDeserializer(), new ByteArrayDeserializer());
+    }
+
+    /** The settings of a {@link #consumer}. They may hold passwords, so keep them out of jobs and logs. */
+    public Map<String, Object> consumerSettings(Map<String, ?> overrides) {
         Map<String, Object> settings = settings(
                 Map.of("max.poll.records", 10_000, "receive.buffer.bytes", -1, "fetch.max.wait.ms", 500),
                 Map.of(
@@ -99,7 +105,7 @@ public final class Broker implements AutoCloseable {
                         "auto.offset.reset", "earliest",
                         "group.protocol", "classic"));
         settings.putAll(overrides);
-        return new KafkaConsumer<>(settings, new ByteArrayDeserializer(), new ByteArrayDeserializer());
+        return settings;
     }
 
     /** An idempotent producer that waits for all replicas. */

@@ -1,6 +1,6 @@
 package dev.jetlane.views;
 
-import dev.jetlane.state.Daemons;
+import dev.jetlane.threads.Daemons;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.jetlane.cluster.Platform;
-import dev.jetlane.cluster.Refused;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.DeadLetter;
 import java.time.Instant;
 import java.util.Arrays;

@@ -2,12 +2,12 @@ package dev.jetlane.gateway.admin;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.jetlane.cluster.Platform;
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.deploy.DeployOptions;
 import dev.jetlane.cluster.deploy.DeployResult;
 import dev.jetlane.cluster.deploy.Deployments;
 import dev.jetlane.cluster.deploy.Unit;
 import dev.jetlane.gateway.http.Bodies;
+import dev.jetlane.refusal.Refused;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.Part;
 import java.io.IOException;

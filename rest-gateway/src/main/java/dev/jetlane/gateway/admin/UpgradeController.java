@@ -2,11 +2,11 @@ package dev.jetlane.gateway.admin;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.jetlane.cluster.Platform;
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.status.Status;
 import dev.jetlane.cluster.views.Active;
 import dev.jetlane.cluster.views.Comparison;
 import dev.jetlane.gateway.http.Bodies;
+import dev.jetlane.refusal.Refused;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.Map;

@@ -6,7 +6,7 @@ import dev.jetlane.dispatcher.directory.GatewayReport;
 import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.directory.Latencies;
 import dev.jetlane.dispatcher.directory.VersionStats;
-import dev.jetlane.state.Daemons;
+import dev.jetlane.threads.Daemons;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;

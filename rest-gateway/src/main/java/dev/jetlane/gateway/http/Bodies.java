@@ -1,6 +1,6 @@
 package dev.jetlane.gateway.http;
 
-import dev.jetlane.cluster.Refused;
+import dev.jetlane.refusal.Refused;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.io.InputStream;

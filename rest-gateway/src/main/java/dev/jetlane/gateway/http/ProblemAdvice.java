@@ -1,9 +1,9 @@
 package dev.jetlane.gateway.http;
 
 import dev.jetlane.cluster.ClusterFailures;
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.jars.JarContents;
 import dev.jetlane.messaging.client.MessagingException;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.BrokerUnavailable;
 import dev.jetlane.views.ViewRestoring;
 import jakarta.servlet.http.HttpServletRequest;

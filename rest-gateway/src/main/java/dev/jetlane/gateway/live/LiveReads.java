@@ -1,8 +1,8 @@
 package dev.jetlane.gateway.live;
 
 import dev.jetlane.cluster.Platform;
-import dev.jetlane.cluster.Refused;
-import dev.jetlane.state.Daemons;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.threads.Daemons;
 import jakarta.servlet.AsyncContext;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;

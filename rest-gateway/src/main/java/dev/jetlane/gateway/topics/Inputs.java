@@ -1,7 +1,7 @@
 package dev.jetlane.gateway.topics;
 
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.gateway.http.Bodies;
+import dev.jetlane.refusal.Refused;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.time.Duration;

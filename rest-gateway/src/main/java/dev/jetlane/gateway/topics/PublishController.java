@@ -1,6 +1,5 @@
 package dev.jetlane.gateway.topics;
 
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.gateway.http.Access;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.gateway.http.Needs;
@@ -9,6 +8,7 @@ import dev.jetlane.messaging.JsonEvents;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.messaging.Receipt;
 import dev.jetlane.messaging.UserTopics;
+import dev.jetlane.refusal.Refused;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

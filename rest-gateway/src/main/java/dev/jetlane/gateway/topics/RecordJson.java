@@ -3,9 +3,9 @@ package dev.jetlane.gateway.topics;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.binding.Binding;
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.messaging.StoredEvent;
 import dev.jetlane.messaging.client.Message;
+import dev.jetlane.refusal.Refused;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package dev.jetlane.gateway.topics;
 
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.gateway.http.Access;
 import dev.jetlane.gateway.http.Needs;
 import dev.jetlane.messaging.Position;
@@ -10,6 +9,7 @@ import dev.jetlane.messaging.TopicSettings;
 import dev.jetlane.messaging.TopicSummary;
 import dev.jetlane.messaging.UserTopics;
 import dev.jetlane.messaging.client.Start;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.TopicInfo;
 import jakarta.servlet.http.HttpServletRequest;

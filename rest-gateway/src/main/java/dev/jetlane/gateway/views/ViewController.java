@@ -3,12 +3,12 @@ package dev.jetlane.gateway.views;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.cluster.Platform;
-import dev.jetlane.cluster.Refused;
-import dev.jetlane.cluster.Waiting;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.gateway.http.Access;
 import dev.jetlane.gateway.http.Needs;
 import dev.jetlane.messaging.Position;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.threads.Waiting;
 import dev.jetlane.views.Row;
 import dev.jetlane.views.RowPage;
 import dev.jetlane.views.Rows;

@@ -1,9 +1,9 @@
 package dev.jetlane.cluster.control;
 
-import dev.jetlane.cluster.Refused;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.BrokerUnavailable;
-import dev.jetlane.state.Daemons;
+import dev.jetlane.threads.Daemons;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -3,7 +3,7 @@ package dev.jetlane.cluster.control;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.jetlane.cluster.Refused;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.Signer;
 import dev.jetlane.state.Topics;

@@ -1,7 +1,7 @@
 package dev.jetlane.cluster.control;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.jetlane.cluster.Refused;
+import dev.jetlane.refusal.Refused;
 import java.time.Instant;
 import java.util.Map;
 import java.util.UUID;

@@ -1,6 +1,5 @@
 package dev.jetlane.cluster.deploy;
 
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.control.Change;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.deploy.Inspection.Declared;
@@ -8,6 +7,7 @@ import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.cluster.views.Active;
 import dev.jetlane.cluster.views.CarryOver;
 import dev.jetlane.dispatcher.VersionId;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Namespace;
 import java.util.ArrayList;
 import java.util.HashSet;

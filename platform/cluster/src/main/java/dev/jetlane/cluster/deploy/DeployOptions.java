@@ -1,6 +1,6 @@
 package dev.jetlane.cluster.deploy;
 
-import dev.jetlane.cluster.Refused;
+import dev.jetlane.refusal.Refused;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 

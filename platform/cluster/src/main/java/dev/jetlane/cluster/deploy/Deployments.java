@@ -2,8 +2,6 @@ package dev.jetlane.cluster.deploy;
 
 import dev.jetlane.api.spec.Names;
 import dev.jetlane.cluster.Platform;
-import dev.jetlane.cluster.Refused;
-import dev.jetlane.cluster.Waiting;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.control.Section;
@@ -15,7 +13,9 @@ import dev.jetlane.cluster.member.MemberCall;
 import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.cluster.views.Active;
 import dev.jetlane.cluster.views.CarryOver;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.BrokerUnavailable;
+import dev.jetlane.threads.Waiting;
 import dev.jetlane.views.PlainView;
 import java.nio.file.Path;
 import java.time.Duration;

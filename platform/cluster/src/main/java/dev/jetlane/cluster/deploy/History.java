@@ -2,10 +2,10 @@ package dev.jetlane.cluster.deploy;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.views.Active;
 import dev.jetlane.cluster.views.ViewCatalog;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.views.ViewStatus;

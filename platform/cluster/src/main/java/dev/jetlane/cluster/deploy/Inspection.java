@@ -1,7 +1,6 @@
 package dev.jetlane.cluster.deploy;
 
 import dev.jetlane.api.spec.DeploymentSpec;
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.jars.JarCache;
 import dev.jetlane.cluster.jars.LoadedJar;
@@ -10,6 +9,7 @@ import dev.jetlane.cluster.member.Code;
 import dev.jetlane.cluster.member.DeployedCode;
 import dev.jetlane.cluster.member.MemberCall;
 import dev.jetlane.dispatcher.handler.Answerer;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.views.Views;
 import java.io.Serializable;
 import java.util.List;

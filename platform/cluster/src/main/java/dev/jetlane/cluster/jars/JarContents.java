@@ -2,7 +2,7 @@ package dev.jetlane.cluster.jars;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jetlane.cluster.Refused;
+import dev.jetlane.refusal.Refused;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;

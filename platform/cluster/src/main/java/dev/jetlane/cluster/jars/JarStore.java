@@ -2,7 +2,7 @@ package dev.jetlane.cluster.jars;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jetlane.cluster.Refused;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.Records;
 import dev.jetlane.state.Signer;

@@ -3,7 +3,7 @@ package dev.jetlane.cluster.jars;
 import dev.jetlane.api.Application;
 import dev.jetlane.api.Deployment;
 import dev.jetlane.api.spec.DeploymentSpec;
-import dev.jetlane.cluster.Refused;
+import dev.jetlane.refusal.Refused;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Modifier;

@@ -9,7 +9,7 @@ import dev.jetlane.cluster.jars.JarCache;
 import dev.jetlane.cluster.jars.JarStore;
 import dev.jetlane.cluster.jars.StoredJar;
 import dev.jetlane.state.BrokerUnavailable;
-import dev.jetlane.state.Daemons;
+import dev.jetlane.threads.Daemons;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.hazelcast.cluster.Member;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.core.HazelcastInstanceAware;
-import dev.jetlane.cluster.Refused;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.BrokerUnavailable;
 import java.io.Serializable;
 import java.util.concurrent.Callable;

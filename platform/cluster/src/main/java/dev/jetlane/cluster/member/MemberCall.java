@@ -2,10 +2,10 @@ package dev.jetlane.cluster.member;
 
 import com.hazelcast.cluster.Member;
 import com.hazelcast.core.HazelcastInstance;
-import dev.jetlane.cluster.Refused;
-import dev.jetlane.cluster.Waiting;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.supervisor.Supervisor;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.threads.Waiting;
 import java.io.Serializable;
 import java.time.Duration;
 import org.slf4j.LoggerFactory;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import com.hazelcast.config.Config;
 import com.hazelcast.core.HazelcastInstance;
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.supervisor.Supervisor;
@@ -12,6 +11,7 @@ import dev.jetlane.cluster.views.SqlMappings;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.messaging.Publisher;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import java.time.Duration;
 import java.util.Optional;

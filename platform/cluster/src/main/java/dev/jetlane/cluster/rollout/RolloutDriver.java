@@ -9,7 +9,7 @@ import dev.jetlane.routing.rollout.Evidence;
 import dev.jetlane.routing.rollout.Judge;
 import dev.jetlane.routing.rollout.Rollout;
 import dev.jetlane.routing.rollout.Verdict;
-import dev.jetlane.state.Daemons;
+import dev.jetlane.threads.Daemons;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;

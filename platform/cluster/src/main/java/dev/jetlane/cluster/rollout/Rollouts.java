@@ -1,13 +1,13 @@
 package dev.jetlane.cluster.rollout;
 
 import dev.jetlane.cluster.Platform;
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.control.Change;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.control.Section;
 import dev.jetlane.cluster.deploy.Unit;
 import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.routing.Weights;
 import dev.jetlane.routing.rollout.Evidence;
 import dev.jetlane.routing.rollout.Plan;

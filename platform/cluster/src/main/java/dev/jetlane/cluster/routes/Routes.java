@@ -2,7 +2,6 @@ package dev.jetlane.cluster.routes;
 
 import com.hazelcast.core.HazelcastException;
 import com.hazelcast.core.HazelcastInstance;
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.control.Change;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
@@ -12,6 +11,7 @@ import dev.jetlane.dispatcher.VersionId;
 import dev.jetlane.dispatcher.directory.Deployed;
 import dev.jetlane.dispatcher.directory.Directory;
 import dev.jetlane.dispatcher.directory.Gateways;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.routing.RouteTable;
 import dev.jetlane.routing.Weights;
 import java.time.Duration;

@@ -15,7 +15,7 @@ import com.hazelcast.shaded.org.apache.calcite.sql.SqlWith;
 import com.hazelcast.shaded.org.apache.calcite.sql.SqlWithItem;
 import com.hazelcast.shaded.org.apache.calcite.sql.parser.SqlParseException;
 import com.hazelcast.shaded.org.apache.calcite.sql.parser.SqlParser;
-import dev.jetlane.cluster.Refused;
+import dev.jetlane.refusal.Refused;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.Set;

@@ -1,7 +1,7 @@
 package dev.jetlane.cluster.status;
 
 import dev.jetlane.cluster.control.Control;
-import dev.jetlane.state.Daemons;
+import dev.jetlane.threads.Daemons;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;

@@ -17,7 +17,7 @@ import dev.jetlane.dispatcher.directory.GatewayReport;
 import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.directory.VersionStats;
 import dev.jetlane.messaging.subscription.SubscriptionStatus;
-import dev.jetlane.state.Daemons;
+import dev.jetlane.threads.Daemons;
 import dev.jetlane.views.ViewStatus;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -7,7 +7,7 @@ import com.hazelcast.jet.JetException;
 import com.hazelcast.jet.Job;
 import com.hazelcast.jet.config.JobConfig;
 import com.hazelcast.jet.pipeline.Pipeline;
-import dev.jetlane.cluster.Waiting;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.jetlane.cluster.supervisor;
 
 import com.hazelcast.jet.Job;
 import com.hazelcast.jet.core.JobStatus;
-import dev.jetlane.cluster.Waiting;
 import dev.jetlane.state.ShardLog;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package dev.jetlane.cluster.views;
 
-import dev.jetlane.cluster.Waiting;
+import dev.jetlane.threads.Waiting;
 import dev.jetlane.views.Row;
 import dev.jetlane.views.RowPage;
 import dev.jetlane.views.Rows;

@@ -1,11 +1,11 @@
 package dev.jetlane.cluster.views;
 
 import com.hazelcast.core.HazelcastInstance;
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.deploy.Unit;
 import dev.jetlane.cluster.member.MemberCall;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import java.time.Duration;
 import java.time.Instant;

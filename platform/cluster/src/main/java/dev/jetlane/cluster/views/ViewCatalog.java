@@ -2,11 +2,11 @@ package dev.jetlane.cluster.views;
 
 import com.hazelcast.core.HazelcastException;
 import com.hazelcast.core.HazelcastInstance;
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.deploy.Unit;
 import dev.jetlane.messaging.Position;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.DeadLetter;
 import dev.jetlane.views.Rows;

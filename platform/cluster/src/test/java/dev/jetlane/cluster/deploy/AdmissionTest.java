@@ -3,11 +3,11 @@ package dev.jetlane.cluster.deploy;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jetlane.cluster.Refused;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.deploy.Inspection.Declared;
 import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.cluster.views.Active;
+import dev.jetlane.refusal.Refused;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;

@@ -3,7 +3,7 @@ package dev.jetlane.cluster.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jetlane.cluster.Refused;
+import dev.jetlane.refusal.Refused;
 import java.util.List;
 import java.util.Random;
 import java.util.Set;

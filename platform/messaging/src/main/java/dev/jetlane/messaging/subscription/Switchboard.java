@@ -7,7 +7,7 @@ import dev.jetlane.messaging.client.MessagingException;
 import dev.jetlane.messaging.client.MessagingException.Reason;
 import dev.jetlane.messaging.client.protocol.Call;
 import dev.jetlane.messaging.client.protocol.Wire;
-import dev.jetlane.state.Daemons;
+import dev.jetlane.threads.Daemons;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;

@@ -1,4 +1,4 @@
-package dev.jetlane.state;
+package dev.jetlane.threads;
 
 import java.util.concurrent.ThreadFactory;
 

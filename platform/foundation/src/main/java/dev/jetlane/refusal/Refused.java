@@ -1,4 +1,4 @@
-package dev.jetlane.cluster;
+package dev.jetlane.refusal;
 
 import com.google.errorprone.annotations.FormatMethod;
 import org.jspecify.annotations.Nullable;

@@ -1,5 +1,6 @@
-package dev.jetlane.cluster;
+package dev.jetlane.threads;
 
+import dev.jetlane.refusal.Refused;
 import java.time.Duration;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -9,7 +10,7 @@ import java.util.function.BooleanSupplier;
 
 /** Waits for conditions that nothing announces. An interrupt ends each wait with {@link Refused}. */
 public final class Waiting {
-    static final Duration STEP = Duration.ofMillis(25);
+    public static final Duration STEP = Duration.ofMillis(25);
 
     private Waiting() {}
 
