@@ -117,6 +117,22 @@ public final class Topics {
         });
     }
 
+    /**
+     * A user's topic, whoever made it. A missing one is created to keep every record, or where it is compacted the
+     * latest record of each key, whatever the broker's default retention is. One that exists is left as it is.
+     */
+    public TopicInfo ensureUserTopic(String name, int partitions, boolean compacted) {
+        return ensure(name, partitions, userTopicSettings(compacted));
+    }
+
+    /** The settings of {@link #ensureUserTopic}, for a caller that lays the user's own over them. */
+    public static Map<String, String> userTopicSettings(boolean compacted) {
+        return Map.of(
+                "cleanup.policy", compacted ? "compact" : "delete",
+                "retention.ms", "-1",
+                "retention.bytes", "-1");
+    }
+
     /** Topics that do not exist are passed over. */
     public void delete(Collection<String> names) {
         Set<String> present = describe(names).keySet();
