@@ -26,7 +26,7 @@ class RecentReadingsTest {
 
     @Test
     void everyPrefixOfAnyHistoryGivesTheDefinedSummaryAlsoAcrossCheckpoints() {
-        StateCodec<RecentReadings> checkpoint = new Binding().state(RecentReadings.class);
+        StateCodec<RecentReadings> checkpoint = new Binding().state(RecentReadings.class, RecentReadings::new);
         for (int seed = 0; seed < 400; seed++) {
             var random = new Random(seed);
             List<Arrived> history = history(random);
@@ -66,7 +66,10 @@ class RecentReadingsTest {
                     new Reading("M", Instant.ofEpochMilli(START + minute * 60_000L), 20, 900.0),
                     new Arrival(0, minute, START));
         }
-        assertThat(new Binding().state(RecentReadings.class).write(state)).hasSizeLessThan(200);
+        assertThat(new Binding()
+                        .state(RecentReadings.class, RecentReadings::new)
+                        .write(state))
+                .hasSizeLessThan(200);
     }
 
     /** Dense and sparse, in and out of order, with equal times and temperatures below zero. */

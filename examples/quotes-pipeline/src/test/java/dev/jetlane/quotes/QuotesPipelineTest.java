@@ -43,7 +43,7 @@ class QuotesPipelineTest {
         quotes.add("c", new Arrival(0, 8, 300));
         quotes.add("b", new Arrival(1, 0, 200));
 
-        StateCodec<Quotes> checkpoint = new Binding().state(Quotes.class);
+        StateCodec<Quotes> checkpoint = new Binding().state(Quotes.class, Quotes::new);
         byte[] bytes = checkpoint.write(quotes);
         assertThat(checkpoint.read(bytes).joined()).isEqualTo("A *** B *** C");
     }

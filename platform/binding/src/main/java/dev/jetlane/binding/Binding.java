@@ -7,6 +7,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.jetlane.api.spec.TimeRules;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
@@ -55,7 +56,8 @@ public final class Binding {
         return value instanceof CharSequence text ? text.toString().getBytes(UTF_8) : json(value);
     }
 
-    public <S> StateCodec<S> state(Class<? extends S> type) {
+    /** @param create makes a fold's empty state; null for the row type of a reduce */
+    public <S> StateCodec<S> state(Class<? extends S> type, @Nullable Supplier<S> create) {
         CBORMapper mapper = CBORMapper.builder()
                 .changeDefaultVisibility(visible -> visible.withFieldVisibility(Visibility.ANY)
                         .withGetterVisibility(Visibility.NONE)
@@ -65,7 +67,7 @@ public final class Binding {
                 .enable(MapperFeature.ALLOW_FINAL_FIELDS_AS_MUTATORS)
                 .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
                 .build();
-        return new StateCodec<>(mapper, type);
+        return new StateCodec<>(mapper, type, create);
     }
 
     private <T> JsonReader<T> reader(Class<T> type, Rules rules) {

@@ -133,11 +133,11 @@ class BindingTest {
         totals.byCode.put("a", new BigDecimal("1.50"));
         totals.recent = new double[] {0.1, Double.NEGATIVE_INFINITY};
         totals.last = NOON.plusNanos(1);
-        StateCodec<Totals> codec = binding.state(Totals.class);
+        StateCodec<Totals> codec = binding.state(Totals.class, Totals::new);
         Totals restored = codec.read(codec.write(totals));
         assertThat(restored.byCode).isEqualTo(totals.byCode);
         assertThat(restored.recent).isEqualTo(totals.recent);
         assertThat(restored.last).isEqualTo(totals.last);
-        assertThatThrownBy(() -> binding.state(ArrayList.class)).hasMessageContaining("state class of your own");
+        assertThatThrownBy(() -> binding.state(ArrayList.class, null)).hasMessageContaining("state class of your own");
     }
 }

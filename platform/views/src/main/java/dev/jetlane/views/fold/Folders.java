@@ -25,7 +25,7 @@ final class Folders {
                     event -> json.apply(latest.row().from(event)));
         }
         if (spec.aggregation() instanceof Aggregation.Reduce<E, R> reduce) {
-            return new Stored<E, R>(binding.state(reduce.rowType()), json) {
+            return new Stored<E, R>(binding.state(reduce.rowType(), null), json) {
                 @Override
                 R add(@Nullable R row, E event, Arrival arrival) {
                     R next = requireNonNull(reduce.row().from(event), "The event gave a null row");
@@ -47,7 +47,7 @@ final class Folders {
         S empty = create.create();
         @SuppressWarnings("unchecked") // The class of an S.
         var type = (Class<? extends S>) empty.getClass();
-        Folder<E, S> folder = new Stored<>(binding.<S>state(type), row) {
+        Folder<E, S> folder = new Stored<>(binding.<S>state(type, create::create), row) {
             @Override
             S add(@Nullable S before, E event, Arrival arrival) {
                 S state = before == null ? create.create() : before;
