@@ -90,7 +90,7 @@ public final class PubSub {
     public Receipt publish(String topic, Event event, Duration timeout) {
         CompletableFuture<Receipt> receipt = whileOpen(topic, () -> publisher.publishAsync(topic, List.of(event)));
         return BrokerRefusals.translating(
-                topic, () -> Sending.await(receipt.orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS)));
+                topic, () -> PendingPublish.await(receipt.orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS)));
     }
 
     /**

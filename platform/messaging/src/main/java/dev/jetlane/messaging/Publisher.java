@@ -22,7 +22,7 @@ public final class Publisher implements AutoCloseable {
     private static final int MAX_QUEUED_PUBLISHES = 10_000;
     private static final int MAX_IDEMPOTENCY_KEY = 255;
 
-    private final TopicGate gate;
+    private final PublishPrecheck precheck;
     private final Producer<byte[], byte[]> producer;
     private final List<ReceiptLog> receipts;
     private final ThreadPoolExecutor background = new ThreadPoolExecutor(
@@ -33,7 +33,7 @@ public final class Publisher implements AutoCloseable {
             new LinkedBlockingQueue<>(MAX_QUEUED_PUBLISHES),
             Daemons.named("jetlane-publisher"),
             (work, full) -> {
-                throw Sending.crowded();
+                throw PendingPublish.crowded();
             });
 
     /** A publisher that creates missing topics, with four partitions. */
@@ -42,8 +42,8 @@ public final class Publisher implements AutoCloseable {
     }
 
     Publisher(Broker broker, boolean createsTopics) {
-        this.gate = new TopicGate(broker, createsTopics);
-        this.producer = broker.producer(Sending.PRODUCER_SETTINGS);
+        this.precheck = new PublishPrecheck(broker, createsTopics);
+        this.producer = broker.producer(PendingPublish.PRODUCER_SETTINGS);
         this.receipts = IntStream.range(0, ReceiptLog.SLOTS)
                 .mapToObj(slot -> new ReceiptLog(broker, slot))
                 .toList();
@@ -52,7 +52,7 @@ public final class Publisher implements AutoCloseable {
 
     /** Blocks until the broker has every event. After a failure, some of them may have been written. */
     public Receipt publish(String topic, List<Event> events) {
-        return Sending.await(send(topic, events));
+        return PendingPublish.await(send(topic, events));
     }
 
     /**
@@ -64,7 +64,7 @@ public final class Publisher implements AutoCloseable {
             throw new MessagingException(
                     Reason.INVALID, "An idempotency key must have 1 to %d characters".formatted(MAX_IDEMPOTENCY_KEY));
         }
-        var attempt = KeyedPublish.of(topic, idempotencyKey, events);
+        var attempt = IdempotentPublish.of(topic, idempotencyKey, events);
         ReceiptLog log = receipts.get(attempt.slot());
         return BrokerRefusals.translating(topic, () -> {
             admit(topic, events);
@@ -80,7 +80,7 @@ public final class Publisher implements AutoCloseable {
     private CompletableFuture<Receipt> send(String topic, List<Event> events) {
         return BrokerRefusals.translating(topic, () -> {
             admit(topic, events);
-            return Sending.start(producer, topic, events);
+            return PendingPublish.start(producer, topic, events);
         });
     }
 
@@ -88,7 +88,7 @@ public final class Publisher implements AutoCloseable {
         if (events.isEmpty()) {
             throw new MessagingException(Reason.INVALID, "There is no event to publish");
         }
-        gate.pass(topic);
+        precheck.pass(topic);
     }
 
     /** Gives what is under way a few seconds to finish. */
@@ -104,7 +104,7 @@ public final class Publisher implements AutoCloseable {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        gate.close();
+        precheck.close();
         receipts.forEach(ReceiptLog::close);
         producer.close(patience);
     }

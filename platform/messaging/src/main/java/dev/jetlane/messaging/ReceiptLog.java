@@ -66,7 +66,7 @@ final class ReceiptLog implements AutoCloseable {
         this.partition = new TopicPartition(broker.namespace().ownTopic("publish-receipts"), slot);
     }
 
-    Receipt publishOnce(KeyedPublish publish) {
+    Receipt publishOnce(IdempotentPublish publish) {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         takeTurn();
         try {
@@ -88,7 +88,7 @@ final class ReceiptLog implements AutoCloseable {
         }
     }
 
-    private Receipt recallOrPublish(KeyedPublish publish) {
+    private Receipt recallOrPublish(IdempotentPublish publish) {
         Producer<byte[], byte[]> producer = claim;
         if (producer == null && !receipts.containsKey(publish.name())) {
             producer = claim();
@@ -104,7 +104,7 @@ final class ReceiptLog implements AutoCloseable {
         }
     }
 
-    private Receipt recall(KeyedPublish publish) {
+    private Receipt recall(IdempotentPublish publish) {
         String[] fields = requireNonNull(receipts.get(publish.name())).split(" ");
         if (Long.parseLong(fields[1]) != publish.checksum()) {
             throw new MessagingException(
@@ -113,9 +113,9 @@ final class ReceiptLog implements AutoCloseable {
         return new Receipt(publish.events().size(), Position.parse(fields[2]));
     }
 
-    private Receipt write(Producer<byte[], byte[]> producer, KeyedPublish publish) {
+    private Receipt write(Producer<byte[], byte[]> producer, IdempotentPublish publish) {
         producer.beginTransaction();
-        Receipt receipt = Sending.await(Sending.start(producer, publish.topic(), publish.events()));
+        Receipt receipt = PendingPublish.await(PendingPublish.start(producer, publish.topic(), publish.events()));
         String stored = FORMAT + " " + publish.checksum() + " " + receipt.position();
         Future<RecordMetadata> written = producer.send(broker.signer(partition.topic())
                 .sign(partition.partition(), publish.name().getBytes(UTF_8), stored.getBytes(UTF_8)));
@@ -130,7 +130,7 @@ final class ReceiptLog implements AutoCloseable {
             throw new IllegalStateException("The publisher is closed");
         }
         broker.topics().ensure(partition.topic(), SLOTS, TOPIC_SETTINGS);
-        var settings = new HashMap<>(Sending.PRODUCER_SETTINGS);
+        var settings = new HashMap<>(PendingPublish.PRODUCER_SETTINGS);
         settings.put("transactional.id", broker.namespace().clientId("publish." + partition.partition()));
         // Readers of the topic wait this long behind a crashed gateway, unless its caller tries again sooner.
         settings.put("transaction.timeout.ms", 20_000);
@@ -194,7 +194,7 @@ final class ReceiptLog implements AutoCloseable {
     private void takeTurn() {
         try {
             if (!turn.tryLock(PATIENCE.toMillis(), TimeUnit.MILLISECONDS)) {
-                throw Sending.crowded();
+                throw PendingPublish.crowded();
             }
         } catch (InterruptedException e) {
             throw new InterruptException(e);

@@ -123,11 +123,11 @@ class PublisherTest {
     @Test
     void retryAfterACrashAbortsWhatTheCrashLeftOpen() {
         new UserTopics(broker).ensure(topic);
-        int slot = KeyedPublish.of(topic, "key", events("a")).slot();
+        int slot = IdempotentPublish.of(topic, "key", events("a")).slot();
         Producer<byte[], byte[]> crashed = broker.producer(Map.of("transactional.id", "jetlane.publish." + slot));
         crashed.initTransactions();
         crashed.beginTransaction();
-        Sending.await(Sending.start(crashed, topic, events("a")));
+        PendingPublish.await(PendingPublish.start(crashed, topic, events("a")));
         crashed.close(Duration.ZERO);
 
         publisher.publish(topic, events("a"), "key");

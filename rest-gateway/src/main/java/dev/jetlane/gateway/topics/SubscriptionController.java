@@ -5,9 +5,9 @@ import dev.jetlane.gateway.http.Access;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.gateway.http.Needs;
 import dev.jetlane.messaging.client.Start;
+import dev.jetlane.messaging.client.SubscriptionCall;
 import dev.jetlane.messaging.client.SubscriptionSettings;
-import dev.jetlane.messaging.client.protocol.Call;
-import dev.jetlane.messaging.client.protocol.Wire;
+import dev.jetlane.messaging.client.VersionedCbor;
 import dev.jetlane.messaging.subscription.SubscriptionStatus;
 import dev.jetlane.messaging.subscription.Subscriptions;
 import jakarta.servlet.http.HttpServletRequest;
@@ -123,13 +123,14 @@ public final class SubscriptionController {
                 .map(id -> Bodies.<String>required(id, "An id"))
                 .distinct()
                 .toList();
-        Call.Settlement settlement = switch (outcome) {
-            case "ack" -> Call.Settlement.acks(ids);
-            case "nack" -> Call.Settlement.nacks(ids, Objects.requireNonNullElse(body.reason(), "No reason given"));
-            default -> Call.Settlement.extensions(ids);
+        SubscriptionCall.Settlement settlement = switch (outcome) {
+            case "ack" -> SubscriptionCall.Settlement.acks(ids);
+            case "nack" ->
+                SubscriptionCall.Settlement.nacks(ids, Objects.requireNonNullElse(body.reason(), "No reason given"));
+            default -> SubscriptionCall.Settlement.extensions(ids);
         };
         return deferred(
-                subscriptions.channel(topic, name).send(Call.settle(settlement)),
+                subscriptions.channel(topic, name).send(SubscriptionCall.settle(settlement)),
                 answer -> new Settled(ids.size() - answer.stale().size(), answer.stale()));
     }
 
@@ -145,12 +146,12 @@ public final class SubscriptionController {
     @PostMapping("/{name}/exchange")
     DeferredResult<ResponseEntity<byte[]>> exchange(
             @PathVariable String topic, @PathVariable String name, HttpServletRequest request) throws IOException {
-        Call call = Wire.read(Bodies.read(request, Bodies.MAX_JSON_BYTES), Call.class);
+        SubscriptionCall call = VersionedCbor.read(Bodies.read(request, Bodies.MAX_JSON_BYTES), SubscriptionCall.class);
         return deferred(
                 subscriptions.channel(topic, name).send(call),
                 answer -> ResponseEntity.ok()
-                        .contentType(MediaType.valueOf(Wire.MEDIA_TYPE))
-                        .body(Wire.write(answer)));
+                        .contentType(MediaType.valueOf(VersionedCbor.MEDIA_TYPE))
+                        .body(VersionedCbor.write(answer)));
     }
 
     /** Ends long waits, which would hold up a graceful stop. */

@@ -5,14 +5,14 @@ import dev.jetlane.messaging.client.Message;
 /** One delivery of a record to a consumer. */
 final class Lease {
     final String id;
-    final Pending pending;
-    final Session holder;
+    final PendingRecord pending;
+    final ConsumerSession holder;
     /** Counts the subscription's answers that carried messages, so that no two deliveries share an id. */
     final long batch;
 
     long deadline;
 
-    Lease(Pending pending, Session holder, long batch, long deadline) {
+    Lease(PendingRecord pending, ConsumerSession holder, long batch, long deadline) {
         this.id = pending.cursor.source + "_" + pending.item.at() + "_" + batch;
         this.pending = pending;
         this.holder = holder;
@@ -21,7 +21,7 @@ final class Lease {
     }
 
     Message toMessage() {
-        Item item = pending.item;
+        LedgerRecord item = pending.item;
         return new Message(
                 id, item.key(), item.value(), pending.failures + 1, item.partition(), item.offset(), item.timestamp());
     }

@@ -14,16 +14,16 @@ import org.jspecify.annotations.Nullable;
 final class Leases {
     private static final int MAX_BATCH_BYTES = 2 << 20;
 
-    private final Rules rules;
-    private final Window window;
-    private final Lanes lanes;
-    private final Consumer<Pending> deadLetters;
+    private final DeliveryRules rules;
+    private final ReadAheadBuffer buffer;
+    private final KeyQueues queues;
+    private final Consumer<PendingRecord> deadLetters;
     private final Map<String, Lease> byId = new HashMap<>();
 
-    Leases(Rules rules, Window window, Lanes lanes, Consumer<Pending> deadLetters) {
+    Leases(DeliveryRules rules, ReadAheadBuffer buffer, KeyQueues queues, Consumer<PendingRecord> deadLetters) {
         this.rules = rules;
-        this.window = window;
-        this.lanes = lanes;
+        this.buffer = buffer;
+        this.queues = queues;
         this.deadLetters = deadLetters;
     }
 
@@ -36,17 +36,17 @@ final class Leases {
         return byId.size();
     }
 
-    List<Message> grant(Session consumer, int max, int maxNewKeys, boolean runs, long batch, long now) {
+    List<Message> grant(ConsumerSession consumer, int max, int maxNewKeys, boolean runs, long batch, long now) {
         var messages = new ArrayList<Message>();
         long bytes = 0;
         int newKeys = 0;
         while (messages.size() < max && bytes < MAX_BATCH_BYTES) {
-            Pending next = lanes.next(consumer, newKeys < maxNewKeys, runs);
+            PendingRecord next = queues.next(consumer, newKeys < maxNewKeys, runs);
             if (next == null || !mayJoin(next, consumer)) {
                 break;
             }
-            newKeys += next.lane.leased.isEmpty() ? 1 : 0;
-            next.lane.waiting.removeFirst();
+            newKeys += next.queue.leased.isEmpty() ? 1 : 0;
+            next.queue.waiting.removeFirst();
             messages.add(begin(next, consumer, batch, now).toMessage());
             bytes += next.item.bytes();
         }
@@ -57,23 +57,23 @@ final class Leases {
      * A record that crashes its consumers costs all that they held an attempt. So the last attempt after such a silence
      * is made alone, and only the culprit becomes a dead letter.
      */
-    private boolean mayJoin(Pending next, Session consumer) {
+    private boolean mayJoin(PendingRecord next, ConsumerSession consumer) {
         return consumer.leases.isEmpty()
                 || !(isSuspect(next) || isSuspect(consumer.leases.iterator().next().pending));
     }
 
-    private boolean isSuspect(Pending pending) {
+    private boolean isSuspect(PendingRecord pending) {
         return pending.lapsed && pending.failures + 1 >= rules.maxAttempts();
     }
 
-    /** Leases a record that has been taken off its lane's waiting line. */
-    Lease begin(Pending pending, Session consumer, long batch, long now) {
+    /** Leases a record that has been taken off its queue's waiting line. */
+    Lease begin(PendingRecord pending, ConsumerSession consumer, long batch, long now) {
         var lease = new Lease(pending, consumer, batch, now + rules.leaseMillis());
         pending.lease = lease;
-        pending.lane.leased.addLast(pending);
+        pending.queue.leased.addLast(pending);
         byId.put(lease.id, lease);
         consumer.leases.add(lease);
-        lanes.changed(pending.lane);
+        queues.changed(pending.queue);
         return lease;
     }
 
@@ -84,11 +84,11 @@ final class Leases {
     }
 
     void acknowledge(Lease lease) {
-        Pending pending = lease.pending;
-        pending.lane.leased.remove(pending);
+        PendingRecord pending = lease.pending;
+        pending.queue.leased.remove(pending);
         end(lease);
-        window.remove(pending);
-        lanes.changed(pending.lane);
+        buffer.remove(pending);
+        queues.changed(pending.queue);
     }
 
     void reject(Lease lease, String reason, long now) {
@@ -96,12 +96,12 @@ final class Leases {
     }
 
     /** A lease that ran out has been a pause in itself, so there is no back-off. */
-    boolean lapse(Session consumer, long now) {
+    boolean lapse(ConsumerSession consumer, long now) {
         boolean any = false;
         while (nextDeadline(consumer) <= now) {
             Lease overdue = consumer.leases.iterator().next();
             // Extensions can reorder a key's leases; the blame goes to the earliest that is overdue.
-            Lease first = overdue.pending.lane.leased.stream()
+            Lease first = overdue.pending.queue.leased.stream()
                     .map(pending -> requireNonNull(pending.lease))
                     .filter(lease -> lease.deadline <= now)
                     .findFirst()
@@ -112,7 +112,7 @@ final class Leases {
         return any;
     }
 
-    static long nextDeadline(Session consumer) {
+    static long nextDeadline(ConsumerSession consumer) {
         return consumer.leases.isEmpty()
                 ? Long.MAX_VALUE
                 : consumer.leases.iterator().next().deadline;
@@ -121,38 +121,38 @@ final class Leases {
     /** Takes a record back at no cost in attempts. */
     void release(Lease lease) {
         takeBackFrom(lease.pending);
-        lanes.changed(lease.pending.lane);
+        queues.changed(lease.pending.queue);
     }
 
-    void releaseAll(Session consumer) {
+    void releaseAll(ConsumerSession consumer) {
         while (!consumer.leases.isEmpty()) {
             release(consumer.leases.iterator().next());
         }
     }
 
     private void fail(Lease lease, String reason, boolean lapsed, long notBefore) {
-        Pending pending = lease.pending;
+        PendingRecord pending = lease.pending;
         takeBackFrom(pending);
         pending.failures++;
         pending.lastFailure = reason;
         pending.lapsed = lapsed;
         if (pending.failures >= rules.maxAttempts()) {
-            pending.lane.waiting.removeFirst();
-            window.remove(pending);
+            pending.queue.waiting.removeFirst();
+            buffer.remove(pending);
             deadLetters.accept(pending);
         } else {
-            pending.lane.notBefore = notBefore;
+            pending.queue.notBefore = notBefore;
         }
-        lanes.changed(pending.lane);
+        queues.changed(pending.queue);
     }
 
     /** The key's later records come back with it, so that none of them is done before it. */
-    private void takeBackFrom(Pending first) {
-        Lane lane = first.lane;
+    private void takeBackFrom(PendingRecord first) {
+        KeyQueue queue = first.queue;
         while (first.lease != null) {
-            Pending last = lane.leased.removeLast();
+            PendingRecord last = queue.leased.removeLast();
             end(requireNonNull(last.lease));
-            lane.waiting.addFirst(last);
+            queue.waiting.addFirst(last);
         }
     }
 

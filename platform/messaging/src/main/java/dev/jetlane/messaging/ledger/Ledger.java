@@ -1,7 +1,7 @@
 package dev.jetlane.messaging.ledger;
 
-import dev.jetlane.messaging.client.protocol.Answer;
-import dev.jetlane.messaging.client.protocol.Call;
+import dev.jetlane.messaging.client.SubscriptionAnswer;
+import dev.jetlane.messaging.client.SubscriptionCall;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -21,60 +21,62 @@ public final class Ledger<C> {
     /** The source that is the subscription's own dead-letter topic; the others are the topic's partitions. */
     public static final int REPLAYS = -1;
 
-    private final Rules rules;
-    private final Lanes lanes;
-    private final Window window;
+    private final DeliveryRules rules;
+    private final KeyQueues queues;
+    private final ReadAheadBuffer buffer;
     private final Leases leases;
-    private final Desk<C> desk;
+    private final ConsumerRegistry<C> consumers;
     private final List<Failed> deadLetters = new ArrayList<>();
     private boolean changed;
 
     /** A record that used up its attempts. */
-    public record Failed(Item item, String reason) {}
+    public record Failed(LedgerRecord item, String reason) {}
 
     /** An answer and where it goes. */
-    public record Reply<C>(C caller, Answer answer) {}
+    public record AddressedAnswer<C>(C caller, SubscriptionAnswer answer) {}
 
     /** The checkpoint, null where nothing changed, and the dead letters must be committed together, before any reply. */
-    public record Step<C>(@Nullable Checkpoint checkpoint, List<Failed> deadLetters, List<Reply<C>> replies) {}
+    public record Step<C>(
+            @Nullable LedgerCheckpoint checkpoint, List<Failed> deadLetters, List<AddressedAnswer<C>> replies) {}
 
     /** Leases and back-offs start anew, since consumers could not reach anyone in between. */
-    public Ledger(Rules rules, Checkpoint saved, long now) {
+    public Ledger(DeliveryRules rules, LedgerCheckpoint saved, long now) {
         this.rules = rules;
-        this.lanes = new Lanes(rules.mode().keepsKeyOrder());
-        this.window = new Window(rules, lanes);
-        this.leases = new Leases(rules, window, lanes, this::bury);
-        this.desk = new Desk<>(rules, leases, saved, now);
-        saved.sources().forEach(source -> window.add(saved.cursor(source)));
+        this.queues = new KeyQueues(rules.mode().keepsKeyOrder());
+        this.buffer = new ReadAheadBuffer(rules, queues);
+        this.leases = new Leases(rules, buffer, queues, this::bury);
+        this.consumers = new ConsumerRegistry<>(rules, leases, saved, now);
+        saved.sources().forEach(source -> buffer.add(saved.cursor(source)));
     }
 
     /** Starts a source at an offset, unless it is known already. */
     public void follow(int source, long start) {
-        window.add(new Cursor(source, start, source == REPLAYS ? start : Long.MAX_VALUE));
+        buffer.add(new SourceCursor(source, start, source == REPLAYS ? start : Long.MAX_VALUE));
     }
 
     /** Delivers the dead letters before this offset once more, each with a full set of attempts. */
     public void replayUpTo(long end) {
-        Cursor cursor = window.cursor(REPLAYS);
+        SourceCursor cursor = buffer.cursor(REPLAYS);
         cursor.limit = Math.max(cursor.limit, end);
         changed = true;
     }
 
     public long replayedUpTo() {
-        return window.cursor(REPLAYS).limit;
+        return buffer.cursor(REPLAYS).limit;
     }
 
     public boolean isRestored() {
-        return window.cursors().stream().allMatch(cursor -> cursor.restoring.isEmpty());
+        return buffer.cursors().stream().allMatch(cursor -> cursor.restoring.isEmpty());
     }
 
     /** Where to read each source from. A source that is left out should not be read now. */
     public Map<Integer, Long> wanted() {
         var wanted = new HashMap<Integer, Long>();
         boolean restored = isRestored();
-        for (Cursor cursor : window.cursors()) {
+        for (SourceCursor cursor : buffer.cursors()) {
             if (restored) {
-                window.wanted(cursor, !desk.sessions().isEmpty()).ifPresent(from -> wanted.put(cursor.source, from));
+                buffer.wanted(cursor, !consumers.sessions().isEmpty())
+                        .ifPresent(from -> wanted.put(cursor.source, from));
             } else if (!cursor.restoring.isEmpty()) {
                 wanted.put(cursor.source, cursor.restoring.firstKey());
             }
@@ -83,44 +85,44 @@ public final class Ledger<C> {
     }
 
     /** Takes in all the records that a source has from one offset, at or before the wanted one, up to another. */
-    public void accept(int source, long from, List<Item> items, long to, long now) {
-        Cursor cursor = window.cursor(source);
+    public void accept(int source, long from, List<LedgerRecord> items, long to, long now) {
+        SourceCursor cursor = buffer.cursor(source);
         if (isRestored()) {
-            window.accept(cursor, from, items, to);
-            window.parkWhatIsHeldBack();
+            buffer.accept(cursor, from, items, to);
+            buffer.parkWhatIsHeldBack();
             return;
         }
-        for (Item item : items) {
-            Checkpoint.Attempt attempt = cursor.restoring.get(item.at());
+        for (LedgerRecord item : items) {
+            LedgerCheckpoint.Attempt attempt = cursor.restoring.get(item.at());
             if (attempt != null) {
-                restore(window.admit(cursor, item, lanes.keyOf(item)), attempt, now);
+                restore(buffer.admit(cursor, item, queues.keyOf(item)), attempt, now);
             }
         }
         // Any others before this point have been removed by retention or compaction.
         cursor.restoring.headMap(to).clear();
     }
 
-    private void restore(Pending pending, Checkpoint.Attempt attempt, long now) {
+    private void restore(PendingRecord pending, LedgerCheckpoint.Attempt attempt, long now) {
         pending.failures = attempt.failures();
         if (attempt.holder() != null) {
-            pending.lane.waiting.removeLast();
-            leases.begin(pending, desk.session(attempt.holder()), attempt.batch(), now);
+            pending.queue.waiting.removeLast();
+            leases.begin(pending, consumers.session(attempt.holder()), attempt.batch(), now);
         } else if (pending.failures > 0) {
-            pending.lane.notBefore = now + rules.backoffAfter(pending.failures);
-            long ofItsSource = pending.lane.waiting.stream()
+            pending.queue.notBefore = now + rules.backoffAfter(pending.failures);
+            long ofItsSource = pending.queue.waiting.stream()
                     .filter(other -> other.cursor.equals(pending.cursor))
                     .count();
             if (ofItsSource == 1) {
                 // It was ahead of its key's records from other sources, whichever source is read first now.
-                pending.lane.waiting.addFirst(pending.lane.waiting.removeLast());
+                pending.queue.waiting.addFirst(pending.queue.waiting.removeLast());
             }
-            lanes.changed(pending.lane);
+            queues.changed(pending.queue);
         }
     }
 
-    public void handle(Call call, C caller, long now) {
+    public void handle(SubscriptionCall call, C caller, long now) {
         var stale = new ArrayList<String>();
-        Call.Settlement settlement = call.settlement();
+        SubscriptionCall.Settlement settlement = call.settlement();
         settlement.acks().forEach(id -> settle(id, stale, now, leases::acknowledge));
         settlement.nacks().forEach((id, reason) -> settle(id, stale, now, lease -> leases.reject(lease, reason, now)));
         settlement.releases().forEach(id -> settle(id, stale, now, leases::release));
@@ -129,7 +131,7 @@ public final class Ledger<C> {
                         + settlement.nacks().size()
                         + settlement.releases().size();
         settlement.extensions().forEach(id -> settle(id, stale, now, lease -> leases.extend(lease, now)));
-        desk.take(call, caller, stale, now);
+        consumers.take(call, caller, stale, now);
     }
 
     private void settle(String id, List<String> stale, long now, Consumer<Lease> outcome) {
@@ -144,44 +146,44 @@ public final class Ledger<C> {
 
     /** Ends what has run out, and answers the calls that can be answered. */
     public Step<C> advance(long now) {
-        desk.expire(now);
-        lanes.endBackoffs(now);
-        window.parkWhatIsHeldBack();
-        desk.serve(lanes, now);
-        boolean mustCommit = desk.takeChanged() || changed;
+        consumers.expire(now);
+        queues.endBackoffs(now);
+        buffer.parkWhatIsHeldBack();
+        consumers.serve(queues, now);
+        boolean mustCommit = consumers.takeChanged() || changed;
         changed = false;
         var step = new Step<>(
-                mustCommit ? Checkpoint.of(desk.batches(), desk.sessions(), window.cursors()) : null,
+                mustCommit ? LedgerCheckpoint.of(consumers.batches(), consumers.sessions(), buffer.cursors()) : null,
                 List.copyOf(deadLetters),
-                desk.takeReplies());
+                consumers.takeReplies());
         deadLetters.clear();
         return step;
     }
 
     /** When {@link #advance} next has work to do if no call and no record comes. */
     public long nextDeadline() {
-        return Math.min(desk.nextDeadline(), lanes.nextBackoffEnd());
+        return Math.min(consumers.nextDeadline(), queues.nextBackoffEnd());
     }
 
     /** By source, the first offset that is not done. */
     public Map<Integer, Long> floors() {
-        return window.cursors().stream().collect(Collectors.toMap(cursor -> cursor.source, Cursor::floor));
+        return buffer.cursors().stream().collect(Collectors.toMap(cursor -> cursor.source, SourceCursor::floor));
     }
 
     /** The first offset of a source that has never been read. */
     public long frontier(int source) {
-        return window.cursor(source).frontier;
+        return buffer.cursor(source).frontier;
     }
 
     public int recordsInMemory() {
-        return window.size();
+        return buffer.size();
     }
 
-    public Progress progress() {
-        return Progress.of(desk.members(), window, lanes, leases);
+    public DeliveryProgress progress() {
+        return DeliveryProgress.of(consumers.members(), buffer, queues, leases);
     }
 
-    private void bury(Pending pending) {
+    private void bury(PendingRecord pending) {
         deadLetters.add(new Failed(
                 pending.item, "Gave up after %d attempts: %s".formatted(pending.failures, pending.lastFailure)));
     }

@@ -36,7 +36,7 @@ public final class SubscriptionJob {
 
     /** Removes what a deleted subscription left in the broker and the cluster. Call it once its job has ended. */
     public static void drop(HazelcastInstance hazelcast, Broker broker, Subscription subscription) {
-        Request.topic(hazelcast, subscription).destroy();
+        OwnerRequest.topic(hazelcast, subscription).destroy();
         broker.topics().delete(List.of(subscription.stateTopic(broker.namespace())));
         try {
             broker.topics()
@@ -54,7 +54,7 @@ public final class SubscriptionJob {
 
         private final HazelcastInstance member;
         private final Subscription subscription;
-        private @Nullable Owner owner;
+        private @Nullable SubscriptionOwner owner;
         private boolean missing;
 
         Tenure(HazelcastInstance member, Subscription subscription) {
@@ -81,7 +81,7 @@ public final class SubscriptionJob {
                     return 0;
                 }
                 missing = false;
-                owner = Owner.claim(member, subscription, topic.get());
+                owner = SubscriptionOwner.claim(member, subscription, topic.get());
                 LOG.info("Took over {}", subscription.jobName());
             }
             return owner.work();

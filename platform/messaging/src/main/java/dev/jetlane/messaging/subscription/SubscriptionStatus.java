@@ -1,7 +1,7 @@
 package dev.jetlane.messaging.subscription;
 
 import dev.jetlane.messaging.client.Mode;
-import dev.jetlane.messaging.ledger.Progress;
+import dev.jetlane.messaging.ledger.DeliveryProgress;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,16 +23,16 @@ public record SubscriptionStatus(
         int maxAttempts,
         Duration backoff,
         boolean running,
-        List<Progress.Member> consumers,
+        List<DeliveryProgress.ConsumerStatus> consumers,
         long backlog,
         int leased,
         int retrying,
         long deadLetters,
         long missed,
-        List<Progress.Blocker> blocking) {
-    static SubscriptionStatus of(Subscription subscription, Response.@Nullable Report answer) {
-        Response.Report report = answer == null ? Response.Report.UNKNOWN : answer;
-        Progress progress = report.progress();
+        List<DeliveryProgress.Blocker> blocking) {
+    static SubscriptionStatus of(Subscription subscription, OwnerResponse.@Nullable Report answer) {
+        OwnerResponse.Report report = answer == null ? OwnerResponse.Report.UNKNOWN : answer;
+        DeliveryProgress progress = report.progress();
         return new SubscriptionStatus(
                 subscription.topic(),
                 subscription.name(),

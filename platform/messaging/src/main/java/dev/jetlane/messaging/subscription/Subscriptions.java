@@ -8,11 +8,11 @@ import dev.jetlane.messaging.UserTopics;
 import dev.jetlane.messaging.client.MessagingException;
 import dev.jetlane.messaging.client.MessagingException.Reason;
 import dev.jetlane.messaging.client.Start;
+import dev.jetlane.messaging.client.SubscriptionAnswer;
+import dev.jetlane.messaging.client.SubscriptionCall;
+import dev.jetlane.messaging.client.SubscriptionChannel;
 import dev.jetlane.messaging.client.SubscriptionClient;
 import dev.jetlane.messaging.client.SubscriptionSettings;
-import dev.jetlane.messaging.client.protocol.Answer;
-import dev.jetlane.messaging.client.protocol.Call;
-import dev.jetlane.messaging.client.protocol.Channel;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.DeadLetter;
 import dev.jetlane.state.Records;
@@ -44,13 +44,13 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
     private final Broker broker;
     private final UserTopics topics;
     private final SubscriptionStore store;
-    private final Switchboard switchboard;
+    private final OwnerClient owners;
 
     public Subscriptions(HazelcastInstance hazelcast, Broker broker, SubscriptionStore store) {
         this.broker = broker;
         this.topics = new UserTopics(broker);
         this.store = store;
-        this.switchboard = new Switchboard(hazelcast);
+        this.owners = new OwnerClient(hazelcast);
     }
 
     /** The start is fixed before this returns, so a subscription from the latest record gets all that follows. */
@@ -62,7 +62,8 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
                 name,
                 settings,
                 origin(topics.ensure(topic), Objects.requireNonNullElse(settings.from(), Start.LATEST)),
-                Owner.endOf(broker, new TopicPartition(broker.namespace().deadLetterTopic(qualifiedName), 0)));
+                SubscriptionOwner.endOf(
+                        broker, new TopicPartition(broker.namespace().deadLetterTopic(qualifiedName), 0)));
         Optional<Subscription> stored = store.update(qualifiedName, present -> {
             if (present.isEmpty() && store.all().size() >= MAX_SUBSCRIPTIONS) {
                 throw new MessagingException(
@@ -80,7 +81,7 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
         Subscription.Origin origin = origin(topics.require(topic), to);
         store.update(qualifiedName, present -> present.map(existing -> existing.rewoundTo(origin)));
         // Once the new owner answers, the earlier one is fenced, and can deliver nothing to other gateways' callers.
-        report(qualifiedName, Request.Kind.REPORT);
+        report(qualifiedName, OwnerRequest.Kind.REPORT);
     }
 
     /** Deletes the cursor and the consumer group. The topic and the dead-letter topic stay. */
@@ -89,31 +90,31 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
     }
 
     @Override
-    public Channel channel(String topic, String name) {
+    public SubscriptionChannel channel(String topic, String name) {
         String qualifiedName = qualifiedName(topic, name);
-        return call -> send(qualifiedName, Request.Kind.CALL, call, PATIENCE).thenApply(response -> {
-            Answer answer = requireNonNull(response.answer());
-            if (answer.refusal() != null) {
-                throw new MessagingException(Reason.CONFLICT, answer.refusal());
-            }
-            return answer;
-        });
+        return call -> send(qualifiedName, OwnerRequest.Kind.CALL, call, PATIENCE)
+                .thenApply(response -> {
+                    SubscriptionAnswer answer = requireNonNull(response.answer());
+                    if (answer.refusal() != null) {
+                        throw new MessagingException(Reason.CONFLICT, answer.refusal());
+                    }
+                    return answer;
+                });
     }
 
     /** All subscriptions, by topic and name. Waits about a second for jobs that do not answer. */
     public List<SubscriptionStatus> status() {
         List<CompletableFuture<SubscriptionStatus>> asked = new TreeMap<>(store.all())
                 .values().stream().map(each -> status(each, STATUS_PATIENCE)).toList();
-        return asked.stream().map(Channel::await).toList();
+        return asked.stream().map(SubscriptionChannel::await).toList();
     }
 
     public SubscriptionStatus status(String topic, String name) {
-        return Channel.await(status(require(qualifiedName(topic, name)), PATIENCE));
+        return SubscriptionChannel.await(status(require(qualifiedName(topic, name)), PATIENCE));
     }
 
     private CompletableFuture<SubscriptionStatus> status(Subscription subscription, Duration patience) {
-        return switchboard
-                .send(() -> subscription, Request.Kind.REPORT, null, patience)
+        return owners.send(() -> subscription, OwnerRequest.Kind.REPORT, null, patience)
                 .handle((response, silence) ->
                         SubscriptionStatus.of(subscription, silence == null ? response.report() : null));
     }
@@ -124,7 +125,7 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
 
     /** The oldest dead letters that have not been replayed. */
     public List<DeadLetter> deadLetters(String qualifiedName, int limit) {
-        Response.Report report = report(qualifiedName, Request.Kind.REPORT);
+        OwnerResponse.Report report = report(qualifiedName, OwnerRequest.Kind.REPORT);
         var letters = new ArrayList<DeadLetter>();
         if (report.deadLetters() > 0 && limit > 0) {
             TopicPartition partition = require(qualifiedName).deadLetters(broker.namespace());
@@ -138,22 +139,22 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
 
     /** Delivers the dead letters again, to this subscription alone, and says how many they are. */
     public long replay(String qualifiedName) {
-        return report(qualifiedName, Request.Kind.REPLAY).deadLetters();
+        return report(qualifiedName, OwnerRequest.Kind.REPLAY).deadLetters();
     }
 
-    private Response.Report report(String qualifiedName, Request.Kind kind) {
-        return requireNonNull(
-                Channel.await(send(qualifiedName, kind, null, PATIENCE)).report());
+    private OwnerResponse.Report report(String qualifiedName, OwnerRequest.Kind kind) {
+        return requireNonNull(SubscriptionChannel.await(send(qualifiedName, kind, null, PATIENCE))
+                .report());
     }
 
-    private CompletableFuture<Response> send(
-            String qualifiedName, Request.Kind kind, @Nullable Call call, Duration patience) {
+    private CompletableFuture<OwnerResponse> send(
+            String qualifiedName, OwnerRequest.Kind kind, @Nullable SubscriptionCall call, Duration patience) {
         if (!exists(qualifiedName)) {
             return CompletableFuture.failedFuture(missing(qualifiedName));
         }
         Supplier<Subscription> definition =
                 () -> Optional.ofNullable(store.all().get(qualifiedName)).orElseThrow(() -> missing(qualifiedName));
-        return switchboard.send(definition, kind, call, patience);
+        return owners.send(definition, kind, call, patience);
     }
 
     private Subscription.Origin origin(TopicInfo topic, Start start) {
@@ -189,6 +190,6 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
 
     @Override
     public void close() {
-        switchboard.close();
+        owners.close();
     }
 }

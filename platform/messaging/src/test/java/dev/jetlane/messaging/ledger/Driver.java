@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.messaging.client.Message;
 import dev.jetlane.messaging.client.Mode;
-import dev.jetlane.messaging.client.protocol.Answer;
-import dev.jetlane.messaging.client.protocol.Call;
-import dev.jetlane.messaging.client.protocol.Wire;
+import dev.jetlane.messaging.client.SubscriptionAnswer;
+import dev.jetlane.messaging.client.SubscriptionCall;
+import dev.jetlane.messaging.client.VersionedCbor;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -19,18 +19,18 @@ import java.util.stream.IntStream;
 final class Driver {
     static final long LEASE = 30_000;
 
-    final Rules rules;
-    final Map<Integer, List<Item>> log = new HashMap<>();
+    final DeliveryRules rules;
+    final Map<Integer, List<LedgerRecord>> log = new HashMap<>();
     final List<Ledger.Failed> deadLetters = new ArrayList<>();
-    Ledger<Call> ledger;
+    Ledger<SubscriptionCall> ledger;
     long now = 1;
     int mostInMemory;
 
-    private final IdentityHashMap<Call, Answer> answers = new IdentityHashMap<>();
-    private byte[] saved = Wire.write(Checkpoint.EMPTY);
+    private final IdentityHashMap<SubscriptionCall, SubscriptionAnswer> answers = new IdentityHashMap<>();
+    private byte[] saved = VersionedCbor.write(LedgerCheckpoint.EMPTY);
 
-    Driver(Mode mode, int partitions, int maxAttempts, int window) {
-        rules = new Rules(mode, LEASE, maxAttempts, 1000, window, 1 << 20);
+    Driver(Mode mode, int partitions, int maxAttempts, int buffer) {
+        rules = new DeliveryRules(mode, LEASE, maxAttempts, 1000, buffer, 1 << 20);
         IntStream.range(Ledger.REPLAYS, partitions).forEach(source -> log.put(source, new ArrayList<>()));
         restart();
     }
@@ -48,14 +48,14 @@ final class Driver {
     }
 
     void publish(int partition, String key, String value) {
-        List<Item> items = log.get(partition);
+        List<LedgerRecord> items = log.get(partition);
         byte[] keyBytes = key == null ? null : key.getBytes(UTF_8);
-        items.add(new Item(items.size(), partition, items.size(), 0, keyBytes, value.getBytes(UTF_8)));
+        items.add(new LedgerRecord(items.size(), partition, items.size(), 0, keyBytes, value.getBytes(UTF_8)));
     }
 
     /** A new owner that knows only the last commit. */
     void restart() {
-        ledger = new Ledger<>(rules, Wire.read(saved, Checkpoint.class), now);
+        ledger = new Ledger<>(rules, VersionedCbor.read(saved, LedgerCheckpoint.class), now);
         log.keySet().forEach(source -> ledger.follow(source, 0));
         while (!ledger.isRestored()) {
             read();
@@ -65,7 +65,7 @@ final class Driver {
     private boolean read() {
         boolean moved = false;
         for (Map.Entry<Integer, Long> wanted : ledger.wanted().entrySet()) {
-            List<Item> items = log.get(wanted.getKey());
+            List<LedgerRecord> items = log.get(wanted.getKey());
             // Like a real reader, it may start a little before the wanted record.
             int from = (int) Math.max(0, wanted.getValue() - now % 3);
             int to = Math.min(items.size(), from + 7);
@@ -86,44 +86,46 @@ final class Driver {
         while (read()) {
             mostInMemory = Math.max(mostInMemory, ledger.recordsInMemory());
         }
-        Ledger.Step<Call> step = ledger.advance(now);
+        Ledger.Step<SubscriptionCall> step = ledger.advance(now);
         if (step.checkpoint() != null) {
-            saved = Wire.write(step.checkpoint());
+            saved = VersionedCbor.write(step.checkpoint());
         }
         for (Ledger.Failed failed : step.deadLetters()) {
             deadLetters.add(failed);
-            Item item = failed.item();
-            List<Item> letters = log.get(Ledger.REPLAYS);
-            letters.add(new Item(letters.size(), item.partition(), item.offset(), 0, item.key(), item.value()));
+            LedgerRecord item = failed.item();
+            List<LedgerRecord> letters = log.get(Ledger.REPLAYS);
+            letters.add(new LedgerRecord(letters.size(), item.partition(), item.offset(), 0, item.key(), item.value()));
         }
         step.replies().forEach(reply -> answers.put(reply.caller(), reply.answer()));
     }
 
     /** Null while the call is waiting. */
-    Answer answerTo(Call call) {
+    SubscriptionAnswer answerTo(SubscriptionCall call) {
         return answers.remove(call);
     }
 
-    Answer call(Call call) {
+    SubscriptionAnswer call(SubscriptionCall call) {
         ledger.handle(call, call, now);
         step();
         return answerTo(call);
     }
 
     List<Message> receive(String consumer, int max) {
-        return call(Call.receive(consumer, new Call.Demand(max, 0, false))).messages();
+        return call(SubscriptionCall.receive(consumer, new SubscriptionCall.Demand(max, 0, false)))
+                .messages();
     }
 
     List<String> ack(List<Message> messages) {
-        return call(Call.settle(Call.Settlement.acks(ids(messages)))).stale();
+        return call(SubscriptionCall.settle(SubscriptionCall.Settlement.acks(ids(messages))))
+                .stale();
     }
 
     void nack(List<Message> messages) {
-        call(Call.settle(Call.Settlement.nacks(ids(messages), "no")));
+        call(SubscriptionCall.settle(SubscriptionCall.Settlement.nacks(ids(messages), "no")));
     }
 
     void leave(String consumer) {
-        call(Call.leave(consumer, Call.Settlement.NONE));
+        call(SubscriptionCall.leave(consumer, SubscriptionCall.Settlement.NONE));
     }
 
     static List<String> ids(List<Message> messages) {

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetlane.messaging.client.Message;
 import dev.jetlane.messaging.client.Mode;
-import dev.jetlane.messaging.client.protocol.Answer;
-import dev.jetlane.messaging.client.protocol.Call;
+import dev.jetlane.messaging.client.SubscriptionAnswer;
+import dev.jetlane.messaging.client.SubscriptionCall;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -92,8 +92,9 @@ class LedgerPropertyTest {
         }
 
         void receive(String consumer) {
-            Call call = Call.receive(consumer, new Call.Demand(1 + random.nextInt(8), 0, !consumer.equals("c0")));
-            Answer answer = driver.call(call);
+            SubscriptionCall call = SubscriptionCall.receive(
+                    consumer, new SubscriptionCall.Demand(1 + random.nextInt(8), 0, !consumer.equals("c0")));
+            SubscriptionAnswer answer = driver.call(call);
             if (random.nextInt(10) == 0) {
                 driver.restart();
                 answer = driver.call(call);
@@ -103,13 +104,13 @@ class LedgerPropertyTest {
                         .as(name)
                         .noneMatch(its -> its.text().equals(message.text())
                                 || (!other.equals(consumer)
-                                        && (mode.hasOneActiveConsumer() || inOneLane(its, message)))));
+                                        && (mode.hasOneActiveConsumer() || inOneQueue(its, message)))));
                 assertThat(message.attempt()).as(name).isBetween(attempts.getOrDefault(message.text(), 1), 3);
                 held.computeIfAbsent(consumer, any -> new ArrayList<>()).add(message);
             }
         }
 
-        boolean inOneLane(Message one, Message other) {
+        boolean inOneQueue(Message one, Message other) {
             return mode.keepsKeyOrder() && one.key() != null && one.key().equals(other.key());
         }
 
@@ -123,11 +124,11 @@ class LedgerPropertyTest {
             assertThat(message.text()).as(name).isEqualTo(line.peek());
             if (fails) {
                 List<Message> later = messages.stream()
-                        .filter(other -> inOneLane(message, other))
+                        .filter(other -> inOneQueue(message, other))
                         .toList();
                 messages.removeAll(later);
-                driver.call(Call.settle(
-                        new Call.Settlement(List.of(), Map.of(message.id(), "no"), Driver.ids(later), List.of())));
+                driver.call(SubscriptionCall.settle(new SubscriptionCall.Settlement(
+                        List.of(), Map.of(message.id(), "no"), Driver.ids(later), List.of())));
                 attempts.put(message.text(), message.attempt() + 1);
                 noteDeadLetters();
             } else {
@@ -138,9 +139,9 @@ class LedgerPropertyTest {
 
         void renewAllAndPass(long millis) {
             held.values()
-                    .forEach(messages -> assertThat(
-                                    driver.call(Call.settle(Call.Settlement.extensions(Driver.ids(messages))))
-                                            .stale())
+                    .forEach(messages -> assertThat(driver.call(SubscriptionCall.settle(
+                                            SubscriptionCall.Settlement.extensions(Driver.ids(messages))))
+                                    .stale())
                             .as(name)
                             .isEmpty());
             driver.pass(millis);
@@ -154,7 +155,7 @@ class LedgerPropertyTest {
 
         void noteDeadLetters() {
             while (deadLettersSeen < driver.deadLetters.size()) {
-                Item item = driver.deadLetters.get(deadLettersSeen++).item();
+                LedgerRecord item = driver.deadLetters.get(deadLettersSeen++).item();
                 String value = new String(item.value(), UTF_8);
                 String key = item.key() == null ? null : new String(item.key(), UTF_8);
                 assertThat(line(item.partition(), key, value).poll()).as(name).isEqualTo(value);

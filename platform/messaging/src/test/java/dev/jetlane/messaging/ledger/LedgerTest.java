@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetlane.messaging.client.Message;
 import dev.jetlane.messaging.client.Mode;
-import dev.jetlane.messaging.client.protocol.Call;
+import dev.jetlane.messaging.client.SubscriptionCall;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -20,7 +20,8 @@ class LedgerTest {
         var driver = new Driver(Mode.EXCLUSIVE).publish("a1 b1 a2");
         assertThat(show(driver.receive("first", 10))).isEqualTo("a1 b1 a2");
         driver.restart();
-        assertThat(driver.call(Call.receive("second", Call.Demand.NONE)).refusal())
+        assertThat(driver.call(SubscriptionCall.receive("second", SubscriptionCall.Demand.NONE))
+                        .refusal())
                 .contains("'first'");
         driver.leave("first");
         assertThat(show(driver.receive("second", 10))).isEqualTo("a1 b1 a2");
@@ -39,8 +40,8 @@ class LedgerTest {
     @Test
     void sharedDividesABurstAmongThoseWhoWait() {
         var driver = new Driver(Mode.SHARED);
-        List<Call> calls = Stream.of("x", "y", "z")
-                .map(id -> Call.receive(id, new Call.Demand(100, 1000, false)))
+        List<SubscriptionCall> calls = Stream.of("x", "y", "z")
+                .map(id -> SubscriptionCall.receive(id, new SubscriptionCall.Demand(100, 1000, false)))
                 .toList();
         calls.forEach(driver::call);
         driver.publish("a1 a2 a3 a4 a5 a6").step();
@@ -56,7 +57,7 @@ class LedgerTest {
         driver.ack(first.subList(1, 2));
         assertThat(show(driver.receive("y", 10))).isEqualTo("b2");
         assertThat(driver.ledger.progress().blocking().get(0))
-                .isEqualTo(new Progress.Blocker("a", 0, 0, 2, "Waiting for another attempt, after: no"));
+                .isEqualTo(new DeliveryProgress.Blocker("a", 0, 0, 2, "Waiting for another attempt, after: no"));
         driver.pass(1000);
         driver.nack(driver.receive("y", 10));
         driver.pass(1999);
@@ -80,7 +81,7 @@ class LedgerTest {
         var driver = new Driver(Mode.SHARED).publish("a1 b1");
         List<Message> both = driver.receive("x", 10);
         driver.pass(LEASE - 1);
-        driver.call(Call.settle(Call.Settlement.extensions(ids(both.subList(0, 1)))));
+        driver.call(SubscriptionCall.settle(SubscriptionCall.Settlement.extensions(ids(both.subList(0, 1)))));
         driver.pass(1);
         assertThat(show(driver.receive("y", 10))).isEqualTo("b1#2");
         assertThat(driver.ack(both)).containsExactly(both.get(1).id());
@@ -129,7 +130,7 @@ class LedgerTest {
     @Test
     void repeatedCallGetsTheSameMessagesAndAnOvertakenOneGetsNone() {
         var driver = new Driver(Mode.SHARED).publish("a1 b1 c1");
-        Call first = Call.receive("x", new Call.Demand(1, 0, false));
+        SubscriptionCall first = SubscriptionCall.receive("x", new SubscriptionCall.Demand(1, 0, false));
         List<String> ids = ids(driver.call(first).messages());
         driver.restart();
         assertThat(ids(driver.call(first).messages())).hasSize(1).isEqualTo(ids);

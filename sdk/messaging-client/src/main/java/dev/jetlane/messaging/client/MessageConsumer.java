@@ -1,7 +1,5 @@
 package dev.jetlane.messaging.client;
 
-import dev.jetlane.messaging.client.protocol.Call;
-import dev.jetlane.messaging.client.protocol.Channel;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -16,17 +14,17 @@ import java.util.function.BooleanSupplier;
  * did nothing for them.
  */
 public final class MessageConsumer implements AutoCloseable {
-    private final Channel channel;
+    private final SubscriptionChannel channel;
     private final String id;
 
-    MessageConsumer(Channel channel, String id) {
+    MessageConsumer(SubscriptionChannel channel, String id) {
         this.channel = channel;
-        this.id = Call.requireConsumerId(id);
+        this.id = SubscriptionCall.requireConsumerId(id);
     }
 
     /** Returns up to {@code max} messages as soon as there is one, or none after the wait. */
     public List<Message> receive(int max, Duration wait) {
-        return Channel.await(receiveAsync(max, wait, () -> false));
+        return SubscriptionChannel.await(receiveAsync(max, wait, () -> false));
     }
 
     /** Like {@link #receive}, and gives up within a second of {@code abandoned} turning true. */
@@ -40,36 +38,38 @@ public final class MessageConsumer implements AutoCloseable {
 
     private CompletableFuture<List<Message>> poll(int max, long deadline, BooleanSupplier abandoned) {
         long left = Math.max(0, TimeUnit.NANOSECONDS.toMillis(deadline - System.nanoTime()));
-        return channel.send(Call.receive(id, new Call.Demand(max, left, false))).thenCompose(answer -> {
-            boolean over = left <= Call.MAX_WAIT_MILLIS || answer.left() || abandoned.getAsBoolean();
-            return over || !answer.messages().isEmpty()
-                    ? CompletableFuture.completedFuture(answer.messages())
-                    : poll(max, deadline, abandoned);
-        });
+        return channel.send(SubscriptionCall.receive(id, new SubscriptionCall.Demand(max, left, false)))
+                .thenCompose(answer -> {
+                    boolean over =
+                            left <= SubscriptionCall.MAX_WAIT_MILLIS || answer.left() || abandoned.getAsBoolean();
+                    return over || !answer.messages().isEmpty()
+                            ? CompletableFuture.completedFuture(answer.messages())
+                            : poll(max, deadline, abandoned);
+                });
     }
 
     /** Says that the messages are done. When this returns they will not come again, whatever fails later. */
     public List<String> ack(List<String> ids) {
-        return settle(Call.Settlement.acks(ids));
+        return settle(SubscriptionCall.Settlement.acks(ids));
     }
 
     /** Asks for the messages again after the back-off. The reason shows in status and in a dead letter. */
     public List<String> nack(List<String> ids, String reason) {
-        return settle(Call.Settlement.nacks(ids, reason));
+        return settle(SubscriptionCall.Settlement.nacks(ids, reason));
     }
 
     /** Starts the messages' leases anew. */
     public List<String> extend(List<String> ids) {
-        return settle(Call.Settlement.extensions(ids));
+        return settle(SubscriptionCall.Settlement.extensions(ids));
     }
 
-    private List<String> settle(Call.Settlement settlement) {
-        return channel.call(Call.settle(settlement)).stale();
+    private List<String> settle(SubscriptionCall.Settlement settlement) {
+        return channel.call(SubscriptionCall.settle(settlement)).stale();
     }
 
     /** Leaves the subscription. Unsettled messages go to other consumers at once, and lose no attempt. */
     @Override
     public void close() {
-        channel.call(Call.leave(id, Call.Settlement.NONE));
+        channel.call(SubscriptionCall.leave(id, SubscriptionCall.Settlement.NONE));
     }
 }

@@ -3,9 +3,6 @@ package dev.jetlane.messaging.client;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.messaging.client.MessagingException.Reason;
-import dev.jetlane.messaging.client.protocol.Answer;
-import dev.jetlane.messaging.client.protocol.Channel;
-import dev.jetlane.messaging.client.protocol.Wire;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.net.http.HttpClient;
@@ -35,16 +32,16 @@ public final class RemoteSubscriptions implements SubscriptionClient {
     @Override
     public boolean create(String topic, String name, SubscriptionSettings settings) {
         byte[] body = JsonMapper.shared().writeValueAsBytes(settings);
-        return Channel.await(send("PUT", address(topic, name, ""), "application/json", body))
+        return SubscriptionChannel.await(send("PUT", address(topic, name, ""), "application/json", body))
                         .statusCode()
                 == 201;
     }
 
     @Override
-    public Channel channel(String topic, String name) {
+    public SubscriptionChannel channel(String topic, String name) {
         URI address = address(topic, name, "/exchange");
-        return call -> send("POST", address, Wire.MEDIA_TYPE, Wire.write(call))
-                .thenApply(response -> Wire.read(response.body(), Answer.class));
+        return call -> send("POST", address, VersionedCbor.MEDIA_TYPE, VersionedCbor.write(call))
+                .thenApply(response -> VersionedCbor.read(response.body(), SubscriptionAnswer.class));
     }
 
     private CompletableFuture<HttpResponse<byte[]>> send(String method, URI address, String type, byte[] body) {

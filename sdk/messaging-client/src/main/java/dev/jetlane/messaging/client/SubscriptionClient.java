@@ -1,7 +1,5 @@
 package dev.jetlane.messaging.client;
 
-import dev.jetlane.messaging.client.protocol.Channel;
-
 /** Subscriptions as their consumers see them, through a gateway or from inside the cluster. Thread-safe. */
 public interface SubscriptionClient {
     /**
@@ -13,7 +11,7 @@ public interface SubscriptionClient {
     boolean create(String topic, String name, SubscriptionSettings settings);
 
     /** The line to a subscription that consumers and workers are built on. */
-    Channel channel(String topic, String name);
+    SubscriptionChannel channel(String topic, String name);
 
     /** A consumer that asks for messages. It joins with its first {@code receive}. */
     default MessageConsumer consumer(String topic, String name, String consumerId) {

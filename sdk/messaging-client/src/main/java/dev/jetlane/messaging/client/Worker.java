@@ -1,7 +1,5 @@
 package dev.jetlane.messaging.client;
 
-import dev.jetlane.messaging.client.protocol.Call;
-import dev.jetlane.messaging.client.protocol.Channel;
 import java.lang.System.Logger.Level;
 import java.time.Duration;
 import java.util.Objects;
@@ -19,24 +17,24 @@ public final class Worker implements AutoCloseable {
     private static final Duration RETRY_PAUSE = Duration.ofMillis(500);
     private static final Duration CLOSE_PATIENCE = Duration.ofSeconds(30);
 
-    private final Channel channel;
+    private final SubscriptionChannel channel;
     private final String id;
     private final MessageHandler handler;
-    private final Hand hand = new Hand();
+    private final PrefetchBuffer buffer = new PrefetchBuffer();
     private final CountDownLatch stopping = new CountDownLatch(1);
     private final Thread handling;
     private final Thread fetching;
 
-    private Worker(Channel channel, String id, MessageHandler handler) {
+    private Worker(SubscriptionChannel channel, String id, MessageHandler handler) {
         this.channel = channel;
-        this.id = Call.requireConsumerId(id);
+        this.id = SubscriptionCall.requireConsumerId(id);
         this.handler = handler;
         this.handling = new Thread(this::handleAll, "jetlane-worker-" + id);
         this.fetching = new Thread(this::fetchAll, "jetlane-fetcher-" + id);
     }
 
     /** A worker never takes over an earlier one's id, since it could not keep order with messages that it never saw. */
-    static Worker start(Channel channel, String name, MessageHandler handler) {
+    static Worker start(SubscriptionChannel channel, String name, MessageHandler handler) {
         String id = name + "-" + UUID.randomUUID().toString().substring(0, 8);
         var worker = new Worker(channel, id, handler);
         worker.handling.start();
@@ -45,36 +43,36 @@ public final class Worker implements AutoCloseable {
     }
 
     private void handleAll() {
-        for (Message message = hand.next(); message != null; message = hand.next()) {
+        for (Message message = buffer.next(); message != null; message = buffer.next()) {
             try {
                 handler.handle(message);
-                hand.succeeded();
+                buffer.succeeded();
             } catch (Throwable failure) {
                 LOG.log(
                         Level.WARNING,
                         "Attempt %d at partition %d, offset %d failed"
                                 .formatted(message.attempt(), message.partition(), message.offset()),
                         failure);
-                hand.failed(failure.toString());
+                buffer.failed(failure.toString());
             }
         }
     }
 
     private void fetchAll() {
-        Call call;
+        SubscriptionCall call;
         do {
-            call = hand.nextCall(id);
+            call = buffer.nextCall(id);
             exchange(call);
         } while (!call.leave());
     }
 
     /** Repeats the very same call, which is safe, so that what a lost answer held is not stranded until its lease ends. */
-    private void exchange(Call call) {
+    private void exchange(SubscriptionCall call) {
         String lastProblem = null;
         do {
             long sent = System.nanoTime();
             try {
-                hand.answered(channel.call(call), sent);
+                buffer.answered(channel.call(call), sent);
                 return;
             } catch (RuntimeException e) {
                 if (!Objects.equals(lastProblem, e.getMessage())) {
@@ -83,7 +81,7 @@ public final class Worker implements AutoCloseable {
                 }
             }
         } while (!stopsWithin(RETRY_PAUSE));
-        hand.unanswered(call);
+        buffer.unanswered(call);
     }
 
     private boolean stopsWithin(Duration pause) {
@@ -96,7 +94,7 @@ public final class Worker implements AutoCloseable {
 
     /** Starts no further message, without waiting. A handler may call it. */
     public void stop() {
-        hand.stop();
+        buffer.stop();
         stopping.countDown();
     }
 
@@ -110,7 +108,7 @@ public final class Worker implements AutoCloseable {
         try {
             handling.join(CLOSE_PATIENCE.toMillis());
             if (handling.isAlive()) {
-                hand.failed("The handler was still busy when its worker was closed");
+                buffer.failed("The handler was still busy when its worker was closed");
                 handling.interrupt();
             }
             fetching.join();

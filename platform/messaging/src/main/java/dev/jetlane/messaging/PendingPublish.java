@@ -15,7 +15,7 @@ import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
 /** One publish on its way to the broker: it counts acknowledgements and gathers the position. */
-final class Sending implements Callback {
+final class PendingPublish implements Callback {
     /** Short waits, so that a broker that went away is an error within seconds. */
     static final Map<String, Object> PRODUCER_SETTINGS = Map.of(
             "linger.ms", 0,
@@ -31,7 +31,7 @@ final class Sending implements Callback {
     private final Map<Integer, Long> lastOffsets = new HashMap<>();
     private int acknowledged;
 
-    private Sending(String topic, int count) {
+    private PendingPublish(String topic, int count) {
         this.topic = topic;
         this.count = count;
     }
@@ -39,7 +39,7 @@ final class Sending implements Callback {
     /** Hands the events to the producer, which blocks while its buffer is full. It stops at the first failure. */
     @SuppressWarnings("FutureReturnValueIgnored") // The callback gets each outcome.
     static CompletableFuture<Receipt> start(Producer<byte[], byte[]> producer, String topic, List<Event> events) {
-        var sending = new Sending(topic, events.size());
+        var sending = new PendingPublish(topic, events.size());
         for (Event event : events) {
             if (sending.receipt.isDone()) {
                 break;

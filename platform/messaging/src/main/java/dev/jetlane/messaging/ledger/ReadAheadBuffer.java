@@ -15,34 +15,34 @@ import org.jspecify.annotations.Nullable;
  * for their key and first offset, and read again once the retry is over. So a failing key holds back no other key, and
  * takes no memory, however many records it has.
  */
-final class Window {
-    /** Records may wait behind retries until they take this part of the window, since reading again has a cost. */
+final class ReadAheadBuffer {
+    /** Records may wait behind retries until they take this part of the buffer, since reading again has a cost. */
     private static final int HELD_BACK_PART = 8;
 
-    /** With no consumer, this part of the window is read ahead: enough for the first one's first call. */
+    /** With no consumer, this part of the buffer is read ahead: enough for the first one's first call. */
     private static final int IDLE_PART = 20;
 
-    private final Rules rules;
-    private final Lanes lanes;
-    private final Map<Integer, Cursor> cursors = new TreeMap<>();
+    private final DeliveryRules rules;
+    private final KeyQueues queues;
+    private final Map<Integer, SourceCursor> cursors = new TreeMap<>();
     private long sequence;
     private int records;
     private long bytes;
 
-    Window(Rules rules, Lanes lanes) {
+    ReadAheadBuffer(DeliveryRules rules, KeyQueues queues) {
         this.rules = rules;
-        this.lanes = lanes;
+        this.queues = queues;
     }
 
-    void add(Cursor cursor) {
+    void add(SourceCursor cursor) {
         cursors.putIfAbsent(cursor.source, cursor);
     }
 
-    Cursor cursor(int source) {
+    SourceCursor cursor(int source) {
         return requireNonNull(cursors.get(source));
     }
 
-    Collection<Cursor> cursors() {
+    Collection<SourceCursor> cursors() {
         return cursors.values();
     }
 
@@ -56,10 +56,10 @@ final class Window {
     }
 
     /** The first offset wanted from this source, if any. Parked records come before new ones. */
-    OptionalLong wanted(Cursor cursor, boolean hasConsumers) {
+    OptionalLong wanted(SourceCursor cursor, boolean hasConsumers) {
         long from = cursor.frontier;
-        for (Map.Entry<Long, Cursor.Parked> tail : cursor.parked.entrySet()) {
-            if (!lanes.isRetrying(tail.getKey())) {
+        for (Map.Entry<Long, SourceCursor.Parked> tail : cursor.parked.entrySet()) {
+            if (!queues.isRetrying(tail.getKey())) {
                 from = Math.min(from, tail.getValue().from);
             }
         }
@@ -67,19 +67,19 @@ final class Window {
     }
 
     /** Takes in all the records that the source has from one offset up to another. */
-    void accept(Cursor cursor, long from, List<Item> items, long to) {
+    void accept(SourceCursor cursor, long from, List<LedgerRecord> items, long to) {
         if (from > cursor.frontier) {
             return;
         }
         var resumed = new HashSet<Long>();
         cursor.parked.forEach((key, tail) -> {
-            if (from <= tail.from && tail.from < to && !lanes.isRetrying(key)) {
+            if (from <= tail.from && tail.from < to && !queues.isRetrying(key)) {
                 resumed.add(key);
             }
         });
-        for (Item item : items) {
-            Long key = lanes.keyOf(item);
-            Cursor.Parked tail = key == null || cursor.parked.isEmpty() ? null : cursor.parked.get(key);
+        for (LedgerRecord item : items) {
+            Long key = queues.keyOf(item);
+            SourceCursor.Parked tail = key == null || cursor.parked.isEmpty() ? null : cursor.parked.get(key);
             boolean isNew = item.at() >= cursor.frontier && item.at() < cursor.limit;
             if (tail == null || (isNew && resumed.contains(key))) {
                 if (isNew) {
@@ -102,47 +102,47 @@ final class Window {
         cursor.frontier = Math.max(cursor.frontier, Math.min(to, cursor.limit));
     }
 
-    Pending admit(Cursor cursor, Item item, @Nullable Long key) {
-        Lane lane = lanes.laneFor(key);
-        var pending = new Pending(cursor, item, lane, sequence++);
+    PendingRecord admit(SourceCursor cursor, LedgerRecord item, @Nullable Long key) {
+        KeyQueue queue = queues.queueFor(key);
+        var pending = new PendingRecord(cursor, item, queue, sequence++);
         cursor.pending.put(item.at(), pending);
         records++;
         bytes += item.bytes();
-        lane.bytes += item.bytes();
-        lane.waiting.addLast(pending);
-        if (lane.waiting.size() == 1) {
-            lanes.changed(lane);
+        queue.bytes += item.bytes();
+        queue.waiting.addLast(pending);
+        if (queue.waiting.size() == 1) {
+            queues.changed(queue);
         }
         return pending;
     }
 
-    /** Forgets a record that has been taken off its lane. */
-    void remove(Pending pending) {
+    /** Forgets a record that has been taken off its queue. */
+    void remove(PendingRecord pending) {
         pending.cursor.pending.remove(pending.item.at());
         records--;
         bytes -= pending.item.bytes();
-        pending.lane.bytes -= pending.item.bytes();
+        pending.queue.bytes -= pending.item.bytes();
     }
 
     void parkWhatIsHeldBack() {
         long heldRecords = 0;
         long heldBytes = 0;
-        for (Lane lane : lanes.retrying()) {
-            heldRecords += Math.max(0, lane.waiting.size() - 1);
-            heldBytes += lane.bytes - lane.head().item.bytes();
+        for (KeyQueue queue : queues.retrying()) {
+            heldRecords += Math.max(0, queue.waiting.size() - 1);
+            heldBytes += queue.bytes - queue.head().item.bytes();
         }
         if (heldRecords > rules.maxRecords() / HELD_BACK_PART || heldBytes > rules.maxBytes() / HELD_BACK_PART) {
-            lanes.retrying().forEach(this::parkTail);
+            queues.retrying().forEach(this::parkTail);
         }
     }
 
     /** Keeps the first waiting record, and any with attempts to remember. */
-    private void parkTail(Lane lane) {
-        while (lane.waiting.size() > 1 && lane.waiting.getLast().failures == 0) {
-            Pending last = lane.waiting.removeLast();
+    private void parkTail(KeyQueue queue) {
+        while (queue.waiting.size() > 1 && queue.waiting.getLast().failures == 0) {
+            PendingRecord last = queue.waiting.removeLast();
             remove(last);
-            Cursor.Parked tail = last.cursor.parked.computeIfAbsent(
-                    requireNonNull(lane.key), key -> new Cursor.Parked(Long.MAX_VALUE, 0));
+            SourceCursor.Parked tail = last.cursor.parked.computeIfAbsent(
+                    requireNonNull(queue.key), key -> new SourceCursor.Parked(Long.MAX_VALUE, 0));
             tail.from = Math.min(tail.from, last.item.at());
             tail.count++;
         }

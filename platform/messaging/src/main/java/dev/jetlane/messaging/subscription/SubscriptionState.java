@@ -2,8 +2,8 @@ package dev.jetlane.messaging.subscription;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jetlane.messaging.client.protocol.Wire;
-import dev.jetlane.messaging.ledger.Checkpoint;
+import dev.jetlane.messaging.client.VersionedCbor;
+import dev.jetlane.messaging.ledger.LedgerCheckpoint;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.ShardLog;
 import dev.jetlane.state.TopicInfo;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param origin the id of the start or rewind that the checkpoint goes on from
  * @param deadLetters those that have not been replayed
  */
-record Saved(String origin, String topicId, Checkpoint checkpoint, long deadLetters, long missed) {
+record SubscriptionState(String origin, String topicId, LedgerCheckpoint checkpoint, long deadLetters, long missed) {
     private static final byte[] KEY = "cursor".getBytes(UTF_8);
 
     /** Entries replace one another quickly, so small segments keep a restore short. */
@@ -30,21 +30,21 @@ record Saved(String origin, String topicId, Checkpoint checkpoint, long deadLett
     }
 
     /** The last entry, made to fit the subscription and the topic as they are now. */
-    static Saved restore(ShardLog log, Subscription subscription, TopicInfo topic) {
+    static SubscriptionState restore(ShardLog log, Subscription subscription, TopicInfo topic) {
         var last = new AtomicReference<byte @Nullable []>();
         log.restore((key, value) -> last.set(value));
         String origin = subscription.origin().id();
         byte[] bytes = last.get();
         if (bytes == null) {
-            return new Saved(origin, topic.id(), Checkpoint.EMPTY, 0, 0);
+            return new SubscriptionState(origin, topic.id(), LedgerCheckpoint.EMPTY, 0, 0);
         }
-        Saved saved = Wire.read(bytes, Saved.class);
+        SubscriptionState saved = VersionedCbor.read(bytes, SubscriptionState.class);
         return saved.origin.equals(origin) && saved.topicId.equals(topic.id())
                 ? saved
-                : new Saved(origin, topic.id(), saved.checkpoint.rewound(), saved.deadLetters, 0);
+                : new SubscriptionState(origin, topic.id(), saved.checkpoint.rewound(), saved.deadLetters, 0);
     }
 
     void writeTo(ShardLog log) {
-        log.put(KEY, Wire.write(this));
+        log.put(KEY, VersionedCbor.write(this));
     }
 }

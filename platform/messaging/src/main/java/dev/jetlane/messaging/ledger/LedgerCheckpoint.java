@@ -11,19 +11,19 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * All that a new owner needs to go on where the last one stopped, besides the topic. Its size follows the window, not
+ * All that a new owner needs to go on where the last one stopped, besides the topic. Its size follows the buffer, not
  * the backlog.
  *
  * @param batches how many batches have been delivered
  * @param consumers longest-serving first
  */
-public record Checkpoint(long batches, List<Member> consumers, List<Source> sources) {
-    public static final Checkpoint EMPTY = new Checkpoint(0, List.of(), List.of());
+public record LedgerCheckpoint(long batches, List<ConsumerState> consumers, List<CursorState> sources) {
+    public static final LedgerCheckpoint EMPTY = new LedgerCheckpoint(0, List.of(), List.of());
 
     private static final int RUN_LENGTH = 5;
 
     /** A consumer, with the last call that it was answered, in case the answer was lost with the owner. */
-    public record Member(String id, long turn, long batch) {}
+    public record ConsumerState(String id, long turn, long batch) {}
 
     /** The records of a key that are parked from an offset on. */
     public record Tail(long key, long from, long count) {}
@@ -34,14 +34,14 @@ public record Checkpoint(long batches, List<Member> consumers, List<Source> sour
      * @param runs the pending records, as five numbers for each run of neighbours that are alike: the gap before it, its
      *     length, its failures, its consumer's index or -1, and how many batches ago it was delivered
      */
-    public record Source(int source, long frontier, long limit, long[] runs, List<Tail> parked) {}
+    public record CursorState(int source, long frontier, long limit, long[] runs, List<Tail> parked) {}
 
     /** What is known of one pending record. */
     record Attempt(int failures, @Nullable String holder, long batch) {}
 
     /** Forgets the place in the topic, and keeps the consumers and the place in the dead letters. */
-    public Checkpoint rewound() {
-        return new Checkpoint(
+    public LedgerCheckpoint rewound() {
+        return new LedgerCheckpoint(
                 batches,
                 consumers,
                 sources.stream()
@@ -49,28 +49,28 @@ public record Checkpoint(long batches, List<Member> consumers, List<Source> sour
                         .toList());
     }
 
-    static Checkpoint of(long batches, Collection<Session> sessions, Collection<Cursor> cursors) {
-        var indexes = new HashMap<Session, Integer>();
-        var consumers = new ArrayList<Member>();
-        for (Session session : sessions) {
+    static LedgerCheckpoint of(long batches, Collection<ConsumerSession> sessions, Collection<SourceCursor> cursors) {
+        var indexes = new HashMap<ConsumerSession, Integer>();
+        var consumers = new ArrayList<ConsumerState>();
+        for (ConsumerSession session : sessions) {
             indexes.put(session, consumers.size());
-            consumers.add(new Member(session.id, session.answeredTurn, session.answeredBatch));
+            consumers.add(new ConsumerState(session.id, session.answeredTurn, session.answeredBatch));
         }
-        var sources = new ArrayList<Source>();
-        for (Cursor cursor : cursors) {
+        var sources = new ArrayList<CursorState>();
+        for (SourceCursor cursor : cursors) {
             var parked = new ArrayList<Tail>();
             cursor.parked.forEach((key, tail) -> parked.add(new Tail(key, tail.from, tail.count)));
-            sources.add(
-                    new Source(cursor.source, cursor.frontier, cursor.limit, runs(cursor, indexes, batches), parked));
+            sources.add(new CursorState(
+                    cursor.source, cursor.frontier, cursor.limit, runs(cursor, indexes, batches), parked));
         }
-        return new Checkpoint(batches, consumers, sources);
+        return new LedgerCheckpoint(batches, consumers, sources);
     }
 
-    private static long[] runs(Cursor cursor, Map<Session, Integer> indexes, long batches) {
+    private static long[] runs(SourceCursor cursor, Map<ConsumerSession, Integer> indexes, long batches) {
         long[] runs = new long[16 * RUN_LENGTH];
         int size = 0;
         long end = 0;
-        for (Pending pending : cursor.pending.values()) {
+        for (PendingRecord pending : cursor.pending.values()) {
             Lease lease = pending.lease;
             long gap = pending.item.at() - end;
             long age = lease == null ? -1 : batches - lease.batch;
@@ -89,9 +89,10 @@ public record Checkpoint(long batches, List<Member> consumers, List<Source> sour
         return Arrays.copyOf(runs, size);
     }
 
-    Cursor cursor(Source saved) {
-        var cursor = new Cursor(saved.source(), saved.frontier(), saved.limit());
-        saved.parked().forEach(tail -> cursor.parked.put(tail.key(), new Cursor.Parked(tail.from(), tail.count())));
+    SourceCursor cursor(CursorState saved) {
+        var cursor = new SourceCursor(saved.source(), saved.frontier(), saved.limit());
+        saved.parked()
+                .forEach(tail -> cursor.parked.put(tail.key(), new SourceCursor.Parked(tail.from(), tail.count())));
         long[] runs = saved.runs();
         long at = 0;
         for (int i = 0; i < runs.length; i += RUN_LENGTH) {

@@ -5,12 +5,12 @@ import java.util.NavigableSet;
 import java.util.Set;
 
 /** A consumer that has joined. */
-final class Session {
+final class ConsumerSession {
     final String id;
     /** Soonest deadline first. */
     final Set<Lease> leases = new LinkedHashSet<>();
-    /** The lanes that this consumer holds and that have more to give. */
-    final NavigableSet<Lane> held = Lane.shelf();
+    /** The queues that this consumer holds and that have more to give. */
+    final NavigableSet<KeyQueue> held = KeyQueue.shelf();
 
     long lastSeen;
     /** The last receive that was answered, and the batch that it got, or 0 for none. */
@@ -20,7 +20,7 @@ final class Session {
     /** The last batch that it got, so that whoever has waited longest is served first. */
     long servedBatch;
 
-    Session(String id, long now) {
+    ConsumerSession(String id, long now) {
         this.id = id;
         this.lastSeen = now;
     }

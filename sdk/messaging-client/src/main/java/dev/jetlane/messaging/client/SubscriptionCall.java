@@ -1,4 +1,4 @@
-package dev.jetlane.messaging.client.protocol;
+package dev.jetlane.messaging.client;
 
 import static java.util.Objects.requireNonNull;
 
@@ -15,7 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param turn grows from call to call, about as epoch microseconds do. A repeated call gets the same messages again,
  *     and one that a later call has overtaken gets none.
  */
-public record Call(@Nullable String consumer, long turn, Settlement settlement, Demand demand, boolean leave) {
+public record SubscriptionCall(
+        @Nullable String consumer, long turn, Settlement settlement, Demand demand, boolean leave) {
     /** Longer waits are made of several calls, so that a caller who went away soon stops being handed messages. */
     public static final int MAX_WAIT_MILLIS = 1000;
 
@@ -25,7 +26,7 @@ public record Call(@Nullable String consumer, long turn, Settlement settlement, 
     private static final int MAX_REASON = 300;
     private static final AtomicLong TURNS = new AtomicLong();
 
-    public Call {
+    public SubscriptionCall {
         if (consumer != null) {
             requireConsumerId(consumer);
         }
@@ -33,8 +34,8 @@ public record Call(@Nullable String consumer, long turn, Settlement settlement, 
         requireNonNull(demand, "demand");
     }
 
-    public static Call exchange(String consumer, Settlement settlement, Demand demand) {
-        return new Call(
+    public static SubscriptionCall exchange(String consumer, Settlement settlement, Demand demand) {
+        return new SubscriptionCall(
                 consumer,
                 TURNS.updateAndGet(last -> Math.max(last + 1, System.currentTimeMillis() * 1000)),
                 settlement,
@@ -42,21 +43,21 @@ public record Call(@Nullable String consumer, long turn, Settlement settlement, 
                 false);
     }
 
-    public static Call receive(String consumer, Demand demand) {
+    public static SubscriptionCall receive(String consumer, Demand demand) {
         return exchange(consumer, Settlement.NONE, demand);
     }
 
-    public static Call settle(Settlement settlement) {
-        return new Call(null, 0, settlement, Demand.NONE, false);
+    public static SubscriptionCall settle(Settlement settlement) {
+        return new SubscriptionCall(null, 0, settlement, Demand.NONE, false);
     }
 
-    public static Call leave(String consumer, Settlement settlement) {
-        return new Call(consumer, 0, settlement, Demand.NONE, true);
+    public static SubscriptionCall leave(String consumer, Settlement settlement) {
+        return new SubscriptionCall(consumer, 0, settlement, Demand.NONE, true);
     }
 
     /** The same call, waiting as long, for nothing. */
-    public Call withoutMessages() {
-        return new Call(consumer, turn, settlement, new Demand(0, demand.waitMillis(), false), leave);
+    public SubscriptionCall withoutMessages() {
+        return new SubscriptionCall(consumer, turn, settlement, new Demand(0, demand.waitMillis(), false), leave);
     }
 
     public static String requireConsumerId(String id) {

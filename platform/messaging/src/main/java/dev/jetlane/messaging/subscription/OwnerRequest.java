@@ -2,7 +2,7 @@ package dev.jetlane.messaging.subscription;
 
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.topic.ITopic;
-import dev.jetlane.messaging.client.protocol.Call;
+import dev.jetlane.messaging.client.SubscriptionCall;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param revision of the definition that the caller knows; an owner of an earlier one keeps silent
  * @param call only for {@link Kind#CALL}
  */
-record Request(
-        Address address, long revision, Kind kind, @Nullable Call call) {
+record OwnerRequest(
+        Address address, long revision, Kind kind, @Nullable SubscriptionCall call) {
     enum Kind {
         CALL,
         REPORT,

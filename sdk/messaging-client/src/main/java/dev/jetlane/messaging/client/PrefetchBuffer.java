@@ -2,8 +2,6 @@ package dev.jetlane.messaging.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jetlane.messaging.client.protocol.Answer;
-import dev.jetlane.messaging.client.protocol.Call;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -23,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * subscription. It holds enough work to cover a few calls, from a tenth of a second to a second, so slow handlers take
  * one message at a time and leave the rest to other consumers.
  */
-final class Hand {
+final class PrefetchBuffer {
     private static final long LEAST_AHEAD_NANOS = TimeUnit.MILLISECONDS.toNanos(120);
     private static final long MOST_AHEAD_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long REPORT_WITHIN_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
@@ -46,7 +44,7 @@ final class Hand {
 
     private long handled;
     private long calledAt = System.nanoTime();
-    /** No lease in the hand started before this. */
+    /** No lease in the buffer started before this. */
     private long leasedAt = calledAt;
 
     private long leaseNanos = Long.MAX_VALUE;
@@ -97,7 +95,7 @@ final class Hand {
     }
 
     /** Waits until there is something to ask for or to report. The last call, after a stop, leaves. */
-    synchronized Call nextCall(String consumer) {
+    synchronized SubscriptionCall nextCall(String consumer) {
         for (long wait = nanosUntilCall(); wait > 0; wait = nanosUntilCall()) {
             pause(wait);
         }
@@ -108,16 +106,19 @@ final class Hand {
                         .map(Message::id)
                         .toList()
                 : List.of();
-        var settlement = new Call.Settlement(acks, nacks, releases, extensions);
+        var settlement = new SubscriptionCall.Settlement(acks, nacks, releases, extensions);
         acks.clear();
         nacks.clear();
         releases.clear();
         brokenKeys.clear();
         if (stopped && current == null) {
-            return Call.leave(consumer, settlement);
+            return SubscriptionCall.leave(consumer, settlement);
         }
         int room = stopped || queuedBytes > MAX_QUEUED_BYTES ? 0 : target() - size();
-        return Call.exchange(consumer, settlement, new Call.Demand(room, size() == 0 ? Call.MAX_WAIT_MILLIS : 0, true));
+        return SubscriptionCall.exchange(
+                consumer,
+                settlement,
+                new SubscriptionCall.Demand(room, size() == 0 ? SubscriptionCall.MAX_WAIT_MILLIS : 0, true));
     }
 
     private long nanosUntilCall() {
@@ -134,7 +135,7 @@ final class Hand {
     }
 
     /** Takes in the answer to the last call. Leases count from when that was sent, which is the safe side. */
-    synchronized void answered(Answer answer, long sentAt) {
+    synchronized void answered(SubscriptionAnswer answer, long sentAt) {
         leaseNanos = TimeUnit.MILLISECONDS.toNanos(answer.leaseMillis());
         keyOrder = answer.mode().keepsKeyOrder();
         long servedAt = sentAt + TimeUnit.MILLISECONDS.toNanos(answer.waitedMillis());
@@ -154,7 +155,7 @@ final class Hand {
     }
 
     /** Keeps the outcomes of a call that was given up, for the last one. */
-    synchronized void unanswered(Call call) {
+    synchronized void unanswered(SubscriptionCall call) {
         acks.addAll(call.settlement().acks());
         nacks.putAll(call.settlement().nacks());
     }
@@ -167,7 +168,7 @@ final class Hand {
     private void release(Predicate<Message> unwanted) {
         queue.stream().filter(unwanted).forEach(message -> releases.add(message.id()));
         queue.removeIf(unwanted);
-        queuedBytes = queue.stream().mapToLong(Hand::bytes).sum();
+        queuedBytes = queue.stream().mapToLong(PrefetchBuffer::bytes).sum();
         notifyAll();
     }
 
@@ -185,7 +186,7 @@ final class Hand {
     private int target() {
         long ahead = Math.max(LEAST_AHEAD_NANOS, Math.min(3 * roundTripNanos, MOST_AHEAD_NANOS));
         long affordable = Math.min(ahead / Math.max(1, nanosPerMessage), 1 + 16 * handled);
-        return (int) Math.max(1, Math.min(affordable, Call.MAX_MESSAGES));
+        return (int) Math.max(1, Math.min(affordable, SubscriptionCall.MAX_MESSAGES));
     }
 
     private boolean isLow() {

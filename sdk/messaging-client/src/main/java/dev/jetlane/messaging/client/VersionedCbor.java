@@ -1,17 +1,17 @@
-package dev.jetlane.messaging.client.protocol;
+package dev.jetlane.messaging.client;
 
 import java.io.ByteArrayOutputStream;
 import tools.jackson.core.JacksonException;
 import tools.jackson.dataformat.cbor.CBORMapper;
 
 /** Calls, answers and checkpoints as bytes: one for the format's version, and then CBOR. */
-public final class Wire {
+public final class VersionedCbor {
     public static final String MEDIA_TYPE = "application/vnd.jetlane.exchange";
 
     private static final int FORMAT = 1;
     private static final CBORMapper CBOR = new CBORMapper();
 
-    private Wire() {}
+    private VersionedCbor() {}
 
     public static byte[] write(Object value) {
         var bytes = new ByteArrayOutputStream(512);

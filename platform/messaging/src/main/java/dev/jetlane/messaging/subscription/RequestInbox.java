@@ -3,8 +3,8 @@ package dev.jetlane.messaging.subscription;
 import com.hazelcast.core.HazelcastException;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.topic.ITopic;
-import dev.jetlane.messaging.client.protocol.Answer;
-import dev.jetlane.messaging.client.protocol.Wire;
+import dev.jetlane.messaging.client.SubscriptionAnswer;
+import dev.jetlane.messaging.client.VersionedCbor;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -21,39 +21,39 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The owner's end of the line: requests come in on Hazelcast's event threads, and responses go out. */
-final class Inbox implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
+final class RequestInbox implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RequestInbox.class);
     /** A request that finds no room is dropped, and its caller repeats it. */
     private static final int CAPACITY = 10_000;
 
     private final HazelcastInstance member;
-    private final Feed feed;
+    private final RecordFetcher fetcher;
     private final ITopic<byte[]> topic;
     private final UUID listener;
-    private final BlockingQueue<Request> requests = new LinkedBlockingQueue<>(CAPACITY);
+    private final BlockingQueue<OwnerRequest> requests = new LinkedBlockingQueue<>(CAPACITY);
     private final AtomicBoolean waitingForRecords = new AtomicBoolean();
 
-    Inbox(HazelcastInstance member, Subscription subscription, Feed feed) {
+    RequestInbox(HazelcastInstance member, Subscription subscription, RecordFetcher fetcher) {
         this.member = member;
-        this.feed = feed;
-        this.topic = Request.topic(member, subscription);
+        this.fetcher = fetcher;
+        this.topic = OwnerRequest.topic(member, subscription);
         this.listener = topic.addMessageListener(message -> {
-            Request request = Wire.read(message.getMessageObject(), Request.class);
+            OwnerRequest request = VersionedCbor.read(message.getMessageObject(), OwnerRequest.class);
             if (request.revision() <= subscription.revision()
                     && requests.offer(request)
                     && waitingForRecords.compareAndSet(true, false)) {
-                feed.wake();
+                fetcher.wake();
             }
         });
     }
 
-    /** Lets the feed read, waits until there are records or requests, and takes the requests, without repeats. */
-    Collection<Request> await(Duration wait, LongSupplier clock) {
+    /** Lets the fetcher read, waits until there are records or requests, and takes the requests, without repeats. */
+    Collection<OwnerRequest> await(Duration wait, LongSupplier clock) {
         waitingForRecords.set(true);
         boolean waits = requests.isEmpty() || !waitingForRecords.compareAndSet(true, false);
-        boolean read = feed.read(waits ? wait : Duration.ZERO, clock);
+        boolean read = fetcher.read(waits ? wait : Duration.ZERO, clock);
         waitingForRecords.set(false);
-        var taken = new LinkedHashSet<Request>();
+        var taken = new LinkedHashSet<OwnerRequest>();
         if (!read) {
             try {
                 Optional.ofNullable(requests.poll(wait.toMillis(), TimeUnit.MILLISECONDS))
@@ -66,8 +66,10 @@ final class Inbox implements AutoCloseable {
         return taken;
     }
 
-    void respond(Request.Address address, @Nullable Answer answer, Response.@Nullable Report report) {
-        Response.topic(member, address.line()).publishAsync(Wire.write(new Response(address.id(), answer, report)));
+    void respond(
+            OwnerRequest.Address address, @Nullable SubscriptionAnswer answer, OwnerResponse.@Nullable Report report) {
+        OwnerResponse.topic(member, address.line())
+                .publishAsync(VersionedCbor.write(new OwnerResponse(address.id(), answer, report)));
     }
 
     @Override

@@ -3,7 +3,8 @@ package dev.jetlane.messaging.ledger;
 import dev.jetlane.messaging.client.Mode;
 
 /** A subscription's settings, and how many records and bytes it may hold in memory. */
-public record Rules(Mode mode, long leaseMillis, int maxAttempts, long backoffMillis, int maxRecords, long maxBytes) {
+public record DeliveryRules(
+        Mode mode, long leaseMillis, int maxAttempts, long backoffMillis, int maxRecords, long maxBytes) {
     private static final long LONGEST_DOUBLED_BACKOFF_MILLIS = 60_000;
 
     /** The pause before the attempt that follows this many failures. */

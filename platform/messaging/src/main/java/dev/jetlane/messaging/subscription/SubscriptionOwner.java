@@ -1,10 +1,10 @@
 package dev.jetlane.messaging.subscription;
 
 import com.hazelcast.core.HazelcastInstance;
-import dev.jetlane.messaging.ledger.Checkpoint;
-import dev.jetlane.messaging.ledger.Item;
+import dev.jetlane.messaging.ledger.DeliveryRules;
 import dev.jetlane.messaging.ledger.Ledger;
-import dev.jetlane.messaging.ledger.Rules;
+import dev.jetlane.messaging.ledger.LedgerCheckpoint;
+import dev.jetlane.messaging.ledger.LedgerRecord;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.DeadLetter;
 import dev.jetlane.state.ShardLog;
@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Runs one subscription's ledger. Each round takes all waiting requests, commits what they changed in one transaction,
  * and only then answers. An owner that has been replaced cannot commit, so it can deliver nothing.
  */
-final class Owner implements AutoCloseable {
+final class SubscriptionOwner implements AutoCloseable {
     private static final int MAX_RECORDS = 20_000;
 
     private static final long MAX_BYTES = 16 << 20;
@@ -38,53 +38,55 @@ final class Owner implements AutoCloseable {
     private final Broker broker;
     private final Subscription subscription;
     private final ShardLog log;
-    private final Saved restored;
-    private final Ledger<Request.Address> ledger;
-    private final Feed feed;
-    private final Upkeep upkeep;
+    private final SubscriptionState restored;
+    private final Ledger<OwnerRequest.Address> ledger;
+    private final RecordFetcher fetcher;
+    private final TopicWatcher watcher;
     private final Deque<Runnable> closers;
-    private @Nullable Inbox inbox;
+    private @Nullable RequestInbox inbox;
     private long deadLetters;
     private boolean hasDeadLetterTopic;
 
-    private Owner(HazelcastInstance member, Subscription subscription, TopicInfo topic, Deque<Runnable> closers) {
+    private SubscriptionOwner(
+            HazelcastInstance member, Subscription subscription, TopicInfo topic, Deque<Runnable> closers) {
         this.member = member;
         this.broker = Broker.of(member);
         this.subscription = subscription;
         this.closers = closers;
         String stateTopic = subscription.stateTopic(broker.namespace());
-        broker.topics().ensure(stateTopic, 1, Saved.topicSettings());
+        broker.topics().ensure(stateTopic, 1, SubscriptionState.topicSettings());
         this.log = ShardLog.claim(broker, stateTopic, 0);
         closers.push(log::close);
-        this.restored = Saved.restore(log, subscription, topic);
+        this.restored = SubscriptionState.restore(log, subscription, topic);
         this.deadLetters = restored.deadLetters();
         this.ledger = ledger(subscription, topic, restored.checkpoint());
-        this.feed = new Feed(broker, subscription, topic, ledger);
-        closers.push(feed::close);
-        this.upkeep = new Upkeep(broker, subscription, topic);
-        closers.push(upkeep::close);
+        this.fetcher = new RecordFetcher(broker, subscription, topic, ledger);
+        closers.push(fetcher::close);
+        this.watcher = new TopicWatcher(broker, subscription, topic);
+        closers.push(watcher::close);
     }
 
     /** Fences the earlier owner, and reads its checkpoint. */
-    static Owner claim(HazelcastInstance member, Subscription subscription, TopicInfo topic) {
+    static SubscriptionOwner claim(HazelcastInstance member, Subscription subscription, TopicInfo topic) {
         var closers = new ArrayDeque<Runnable>();
         try {
-            return new Owner(member, subscription, topic, closers);
+            return new SubscriptionOwner(member, subscription, topic, closers);
         } catch (RuntimeException e) {
             closers.forEach(Runnable::run);
             throw e;
         }
     }
 
-    private static Ledger<Request.Address> ledger(Subscription subscription, TopicInfo topic, Checkpoint checkpoint) {
-        var rules = new Rules(
+    private static Ledger<OwnerRequest.Address> ledger(
+            Subscription subscription, TopicInfo topic, LedgerCheckpoint checkpoint) {
+        var rules = new DeliveryRules(
                 subscription.mode(),
                 subscription.lease().toMillis(),
                 subscription.maxAttempts(),
                 subscription.backoff().toMillis(),
                 MAX_RECORDS,
                 MAX_BYTES);
-        var ledger = new Ledger<Request.Address>(rules, checkpoint, now());
+        var ledger = new Ledger<OwnerRequest.Address>(rules, checkpoint, now());
         Subscription.Origin origin = subscription.origin();
         Map<Integer, Long> starts = origin.topicId().equals(topic.id()) ? origin.offsets() : Map.of();
         for (int partition = 0; partition < topic.partitions(); partition++) {
@@ -102,38 +104,38 @@ final class Owner implements AutoCloseable {
                 warmUp();
             } else {
                 long wait = Math.max(0, Math.min(ledger.nextDeadline(), end) - now());
-                delivered += round(inbox, inbox.await(Duration.ofMillis(wait), Owner::now));
+                delivered += round(inbox, inbox.await(Duration.ofMillis(wait), SubscriptionOwner::now));
             }
         }
         if (inbox != null) {
-            upkeep.reached(ledger.floors());
+            watcher.reached(ledger.floors());
         }
         return delivered;
     }
 
-    /** Takes requests only once the backlog is in the window, so that a call that does not wait still finds it. */
+    /** Takes requests only once the backlog is in the buffer, so that a call that does not wait still finds it. */
     private void warmUp() {
-        boolean wantsMore = feed.read(Duration.ofMillis(10), Owner::now);
+        boolean wantsMore = fetcher.read(Duration.ofMillis(10), SubscriptionOwner::now);
         if (ledger.isRestored() && (!wantsMore || unread() == 0 || ledger.recordsInMemory() >= MAX_RECORDS / 2)) {
-            inbox = new Inbox(member, subscription, feed);
+            inbox = new RequestInbox(member, subscription, fetcher);
             closers.push(inbox::close);
         }
     }
 
-    private int round(Inbox line, Collection<Request> requests) {
-        var reports = new HashMap<Request.Address, Response.Report>();
-        for (Request request : requests) {
+    private int round(RequestInbox line, Collection<OwnerRequest> requests) {
+        var reports = new HashMap<OwnerRequest.Address, OwnerResponse.Report>();
+        for (OwnerRequest request : requests) {
             if (request.call() != null) {
                 ledger.handle(request.call(), request.address(), now());
             } else {
                 reports.put(request.address(), report());
-                if (request.kind() == Request.Kind.REPLAY && deadLetters > 0) {
+                if (request.kind() == OwnerRequest.Kind.REPLAY && deadLetters > 0) {
                     ledger.replayUpTo(endOf(broker, subscription.deadLetters(broker.namespace())));
                     deadLetters = 0;
                 }
             }
         }
-        Ledger.Step<Request.Address> step = ledger.advance(now());
+        Ledger.Step<OwnerRequest.Address> step = ledger.advance(now());
         commit(step);
         reports.forEach((address, report) -> line.respond(address, null, report));
         step.replies().forEach(reply -> line.respond(reply.caller(), reply.answer(), null));
@@ -144,9 +146,10 @@ final class Owner implements AutoCloseable {
 
     private void commit(Ledger.Step<?> step) {
         step.deadLetters().forEach(this::bury);
-        Checkpoint checkpoint = step.checkpoint();
+        LedgerCheckpoint checkpoint = step.checkpoint();
         if (checkpoint != null) {
-            new Saved(restored.origin(), restored.topicId(), checkpoint, deadLetters, missed()).writeTo(log);
+            new SubscriptionState(restored.origin(), restored.topicId(), checkpoint, deadLetters, missed())
+                    .writeTo(log);
             log.commit();
         }
     }
@@ -157,7 +160,7 @@ final class Owner implements AutoCloseable {
             DeadLetter.ensureTopic(broker, topic);
             hasDeadLetterTopic = true;
         }
-        Item item = failed.item();
+        LedgerRecord item = failed.item();
         var letter = new DeadLetter(
                 subscription.qualifiedName(),
                 subscription.topic(),
@@ -171,19 +174,19 @@ final class Owner implements AutoCloseable {
         deadLetters++;
     }
 
-    private Response.Report report() {
-        return new Response.Report(ledger.progress(), unread(), deadLetters, ledger.replayedUpTo(), missed());
+    private OwnerResponse.Report report() {
+        return new OwnerResponse.Report(ledger.progress(), unread(), deadLetters, ledger.replayedUpTo(), missed());
     }
 
     private long unread() {
-        return upkeep.ends().entrySet().stream()
+        return watcher.ends().entrySet().stream()
                 .mapToLong(end -> Math.max(
                         0, end.getValue() - ledger.frontier(end.getKey().partition())))
                 .sum();
     }
 
     private long missed() {
-        return restored.missed() + feed.missed();
+        return restored.missed() + fetcher.missed();
     }
 
     /** Counts a commit whose marker is still on its way, and is 0 for a topic that does not exist. */
@@ -196,7 +199,7 @@ final class Owner implements AutoCloseable {
     }
 
     boolean isOutdated() {
-        return upkeep.isOutdated();
+        return watcher.isOutdated();
     }
 
     /** Milliseconds that never go back, and are above zero. */

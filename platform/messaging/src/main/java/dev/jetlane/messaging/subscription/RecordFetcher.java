@@ -2,8 +2,8 @@ package dev.jetlane.messaging.subscription;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jetlane.messaging.ledger.Item;
 import dev.jetlane.messaging.ledger.Ledger;
+import dev.jetlane.messaging.ledger.LedgerRecord;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.DeadLetter;
 import dev.jetlane.state.TopicInfo;
@@ -25,8 +25,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Reads for a ledger what it wants from the topic and from the dead letters. */
-final class Feed implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Feed.class);
+final class RecordFetcher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RecordFetcher.class);
     /** Reading past this many unwanted records is quicker than a seek, which throws away what has been fetched. */
     private static final int NEAR = 2000;
 
@@ -38,7 +38,7 @@ final class Feed implements AutoCloseable {
     private final TopicPartition deadLetters;
     private long missed;
 
-    Feed(Broker broker, Subscription subscription, TopicInfo topic, Ledger<?> ledger) {
+    RecordFetcher(Broker broker, Subscription subscription, TopicInfo topic, Ledger<?> ledger) {
         this.subscription = subscription;
         this.ledger = ledger;
         this.deadLetters = subscription.deadLetters(broker.namespace());
@@ -105,7 +105,7 @@ final class Feed implements AutoCloseable {
         positions.put(source, offset);
     }
 
-    private void advance(int source, List<Item> items, long to, LongSupplier clock) {
+    private void advance(int source, List<LedgerRecord> items, long to, LongSupplier clock) {
         long from = requireNonNull(positions.put(source, to));
         if (to > from) {
             ledger.accept(source, from, items, to, clock.getAsLong());
@@ -132,15 +132,15 @@ final class Feed implements AutoCloseable {
         });
     }
 
-    private static List<Item> items(int source, List<ConsumerRecord<byte[], byte[]>> records) {
-        var items = new ArrayList<Item>(records.size());
+    private static List<LedgerRecord> items(int source, List<ConsumerRecord<byte[], byte[]>> records) {
+        var items = new ArrayList<LedgerRecord>(records.size());
         for (ConsumerRecord<byte[], byte[]> record : records) {
             long at = record.offset();
             if (source != Ledger.REPLAYS) {
-                items.add(new Item(at, source, at, record.timestamp(), record.key(), record.value()));
+                items.add(new LedgerRecord(at, source, at, record.timestamp(), record.key(), record.value()));
             } else {
                 DeadLetter.from(record)
-                        .ifPresent(letter -> items.add(new Item(
+                        .ifPresent(letter -> items.add(new LedgerRecord(
                                 at,
                                 letter.partition(),
                                 letter.offset(),
@@ -152,7 +152,7 @@ final class Feed implements AutoCloseable {
         return items;
     }
 
-    /** The offsets that retention has taken since this feed was made. */
+    /** The offsets that retention has taken since this fetcher was made. */
     long missed() {
         return missed;
     }

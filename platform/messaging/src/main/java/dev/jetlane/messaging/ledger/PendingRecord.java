@@ -3,10 +3,10 @@ package dev.jetlane.messaging.ledger;
 import org.jspecify.annotations.Nullable;
 
 /** A record that has been read and is not yet done. */
-final class Pending {
-    final Cursor cursor;
-    final Item item;
-    final Lane lane;
+final class PendingRecord {
+    final SourceCursor cursor;
+    final LedgerRecord item;
+    final KeyQueue queue;
     /** Counts records in the order in which they were read. */
     final long sequence;
 
@@ -18,10 +18,10 @@ final class Pending {
     @Nullable
     Lease lease;
 
-    Pending(Cursor cursor, Item item, Lane lane, long sequence) {
+    PendingRecord(SourceCursor cursor, LedgerRecord item, KeyQueue queue, long sequence) {
         this.cursor = cursor;
         this.item = item;
-        this.lane = lane;
+        this.queue = queue;
         this.sequence = sequence;
     }
 }

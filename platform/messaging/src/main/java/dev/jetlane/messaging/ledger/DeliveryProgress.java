@@ -13,36 +13,39 @@ import org.jspecify.annotations.Nullable;
  * @param retrying the keys, or records with no key, that are waiting for or making a further attempt
  * @param blocking the oldest unfinished records that have failed or are with a consumer
  */
-public record Progress(List<Member> consumers, long unfinished, int leased, int retrying, List<Blocker> blocking) {
+public record DeliveryProgress(
+        List<ConsumerStatus> consumers, long unfinished, int leased, int retrying, List<Blocker> blocking) {
     private static final int MAX_BLOCKERS = 10;
     private static final int MAX_KEY_SHOWN = 200;
 
     /** A consumer that is not active stands by in {@code failover} mode. */
-    public record Member(String id, boolean active, int leased) {}
+    public record ConsumerStatus(String id, boolean active, int leased) {}
 
     /** A record that the subscription cannot move past yet. */
     public record Blocker(@Nullable String key, int partition, long offset, int attempt, String reason) {}
 
-    static Progress of(List<Member> consumers, Window window, Lanes lanes, Leases leases) {
-        long parked = window.cursors().stream().mapToLong(Cursor::parkedCount).sum();
-        Stream<Pending> oldestLeased = window.cursors().stream()
+    static DeliveryProgress of(
+            List<ConsumerStatus> consumers, ReadAheadBuffer buffer, KeyQueues queues, Leases leases) {
+        long parked =
+                buffer.cursors().stream().mapToLong(SourceCursor::parkedCount).sum();
+        Stream<PendingRecord> oldestLeased = buffer.cursors().stream()
                 .flatMap(cursor -> cursor.pending.values().stream().limit(1))
                 .filter(pending -> pending.lease != null);
-        List<Blocker> blocking = Stream.concat(lanes.retrying().stream().map(Lane::head), oldestLeased)
+        List<Blocker> blocking = Stream.concat(queues.retrying().stream().map(KeyQueue::head), oldestLeased)
                 .distinct()
                 .limit(MAX_BLOCKERS)
-                .map(Progress::blocker)
+                .map(DeliveryProgress::blocker)
                 .toList();
-        return new Progress(
+        return new DeliveryProgress(
                 consumers,
-                window.size() + parked,
+                buffer.size() + parked,
                 leases.count(),
-                lanes.retrying().size(),
+                queues.retrying().size(),
                 blocking);
     }
 
-    private static Blocker blocker(Pending pending) {
-        Item item = pending.item;
+    private static Blocker blocker(PendingRecord pending) {
+        LedgerRecord item = pending.item;
         byte[] key = item.key();
         Lease lease = pending.lease;
         String state = lease == null ? "Waiting for another attempt" : "With consumer '%s'".formatted(lease.holder.id);

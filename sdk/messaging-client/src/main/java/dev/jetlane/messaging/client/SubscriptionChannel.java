@@ -1,17 +1,16 @@
-package dev.jetlane.messaging.client.protocol;
+package dev.jetlane.messaging.client;
 
-import dev.jetlane.messaging.client.MessagingException;
 import dev.jetlane.messaging.client.MessagingException.Reason;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
 
 /** A line to one subscription. Thread-safe. */
-public interface Channel {
+public interface SubscriptionChannel {
     /** The result fails with a {@link MessagingException}. Sending the same call again is safe. */
-    CompletableFuture<Answer> send(Call call);
+    CompletableFuture<SubscriptionAnswer> send(SubscriptionCall call);
 
-    default Answer call(Call call) {
+    default SubscriptionAnswer call(SubscriptionCall call) {
         return await(send(call));
     }
 

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.messaging.client.Message;
 import dev.jetlane.messaging.client.Mode;
-import dev.jetlane.messaging.client.protocol.Answer;
-import dev.jetlane.messaging.client.protocol.Call;
+import dev.jetlane.messaging.client.SubscriptionAnswer;
+import dev.jetlane.messaging.client.SubscriptionCall;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
@@ -17,42 +17,42 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Where consumers join, wait for messages and leave. The mode decides here who is served. */
-final class Desk<C> {
+final class ConsumerRegistry<C> {
     private static final int MAX_CONSUMERS = 1000;
     /** A turn that is further behind than any call is repeated for comes from another clock, and is not a late repeat. */
     private static final long LATE_REPEAT_MICROS = TimeUnit.SECONDS.toMicros(60);
 
-    private final Rules rules;
+    private final DeliveryRules rules;
     private final Leases leases;
     /** Longest-serving first. */
-    private final Map<String, Session> sessions = new LinkedHashMap<>();
+    private final Map<String, ConsumerSession> sessions = new LinkedHashMap<>();
 
     private final List<Waiter<C>> waiters = new ArrayList<>();
-    private final List<Ledger.Reply<C>> replies = new ArrayList<>();
+    private final List<Ledger.AddressedAnswer<C>> replies = new ArrayList<>();
     private long batches;
     private boolean changed;
 
-    private record Waiter<C>(Session session, Call call, C caller, List<String> stale, long since) {
+    private record Waiter<C>(ConsumerSession session, SubscriptionCall call, C caller, List<String> stale, long since) {
         long deadline() {
             return since + call.demand().waitMillis();
         }
     }
 
-    Desk(Rules rules, Leases leases, Checkpoint saved, long now) {
+    ConsumerRegistry(DeliveryRules rules, Leases leases, LedgerCheckpoint saved, long now) {
         this.rules = rules;
         this.leases = leases;
         this.batches = saved.batches();
-        for (Checkpoint.Member member : saved.consumers()) {
-            var session = new Session(member.id(), now);
+        for (LedgerCheckpoint.ConsumerState member : saved.consumers()) {
+            var session = new ConsumerSession(member.id(), now);
             session.answeredTurn = member.turn();
             session.answeredBatch = member.batch();
             sessions.put(member.id(), session);
         }
     }
 
-    void take(Call call, C caller, List<String> stale, long now) {
+    void take(SubscriptionCall call, C caller, List<String> stale, long now) {
         String id = call.consumer();
-        Session session = id == null ? null : sessions.get(id);
+        ConsumerSession session = id == null ? null : sessions.get(id);
         if (id == null || call.leave()) {
             if (session != null) {
                 remove(session);
@@ -66,7 +66,7 @@ final class Desk<C> {
                 reply(caller, List.of(), stale, 0, false, refusal);
                 return;
             }
-            session = new Session(id, now);
+            session = new ConsumerSession(id, now);
             sessions.put(id, session);
             changed = true;
         }
@@ -86,7 +86,7 @@ final class Desk<C> {
         return sessions.size() < MAX_CONSUMERS ? null : "A subscription may have %d consumers".formatted(MAX_CONSUMERS);
     }
 
-    private List<Message> answeredBefore(Session session, long now) {
+    private List<Message> answeredBefore(ConsumerSession session, long now) {
         List<Lease> again = session.leases.stream()
                 .filter(lease -> lease.batch == session.answeredBatch)
                 .toList();
@@ -108,7 +108,7 @@ final class Desk<C> {
         long behind = waiter.session().answeredTurn - waiter.call().turn();
         if (behind > 0 && behind < LATE_REPEAT_MICROS) {
             // Most likely nobody listens to this call any more, so messages given to it would be stranded.
-            Call empty = waiter.call().withoutMessages();
+            SubscriptionCall empty = waiter.call().withoutMessages();
             waiters.add(new Waiter<>(waiter.session(), empty, waiter.caller(), waiter.stale(), waiter.since()));
         } else {
             waiters.add(waiter);
@@ -117,7 +117,7 @@ final class Desk<C> {
 
     void expire(long now) {
         waiters.forEach(waiter -> waiter.session().lastSeen = now);
-        for (Session session : List.copyOf(sessions.values())) {
+        for (ConsumerSession session : List.copyOf(sessions.values())) {
             changed |= leases.lapse(session, now);
             if (session.leases.isEmpty() && now - session.lastSeen >= rules.leaseMillis()) {
                 remove(session);
@@ -125,7 +125,7 @@ final class Desk<C> {
         }
     }
 
-    private void remove(Session session) {
+    private void remove(ConsumerSession session) {
         leases.releaseAll(session);
         sessions.remove(session.id);
         changed = true;
@@ -139,15 +139,15 @@ final class Desk<C> {
     }
 
     /** Shares out the free keys among those who wait, starting with whoever was served longest ago. */
-    void serve(Lanes lanes, long now) {
+    void serve(KeyQueues queues, long now) {
         waiters.sort(Comparator.comparingLong(waiter -> waiter.session().servedBatch));
         boolean alone = rules.mode().hasOneActiveConsumer();
         int rivals = waiters.size();
         for (Iterator<Waiter<C>> all = waiters.iterator(); all.hasNext(); rivals--) {
             Waiter<C> waiter = all.next();
-            Session session = waiter.session();
-            Call.Demand demand = waiter.call().demand();
-            int share = alone ? demand.max() : (lanes.freeCount() + rivals - 1) / rivals;
+            ConsumerSession session = waiter.session();
+            SubscriptionCall.Demand demand = waiter.call().demand();
+            int share = alone ? demand.max() : (queues.freeCount() + rivals - 1) / rivals;
             List<Message> messages = isActive(session)
                     ? leases.grant(session, demand.max(), share, alone || demand.runs(), batches + 1, now)
                     : List.of();
@@ -166,28 +166,28 @@ final class Desk<C> {
         }
     }
 
-    private boolean isActive(Session session) {
+    private boolean isActive(ConsumerSession session) {
         return !rules.mode().hasOneActiveConsumer()
                 || session.equals(sessions.values().iterator().next());
     }
 
     private void reply(
             C caller, List<Message> messages, List<String> stale, long waited, boolean left, @Nullable String refusal) {
-        var answer = new Answer(messages, stale, rules.mode(), rules.leaseMillis(), waited, left, refusal);
-        replies.add(new Ledger.Reply<>(caller, answer));
+        var answer = new SubscriptionAnswer(messages, stale, rules.mode(), rules.leaseMillis(), waited, left, refusal);
+        replies.add(new Ledger.AddressedAnswer<>(caller, answer));
     }
 
     long nextDeadline() {
         long next = waiters.stream().mapToLong(Waiter::deadline).min().orElse(Long.MAX_VALUE);
-        for (Session session : sessions.values()) {
+        for (ConsumerSession session : sessions.values()) {
             boolean idle = session.leases.isEmpty();
             next = Math.min(next, idle ? session.lastSeen + rules.leaseMillis() : Leases.nextDeadline(session));
         }
         return next;
     }
 
-    List<Ledger.Reply<C>> takeReplies() {
-        List<Ledger.Reply<C>> taken = List.copyOf(replies);
+    List<Ledger.AddressedAnswer<C>> takeReplies() {
+        List<Ledger.AddressedAnswer<C>> taken = List.copyOf(replies);
         replies.clear();
         return taken;
     }
@@ -198,11 +198,11 @@ final class Desk<C> {
         return was;
     }
 
-    Session session(String id) {
+    ConsumerSession session(String id) {
         return requireNonNull(sessions.get(id));
     }
 
-    Collection<Session> sessions() {
+    Collection<ConsumerSession> sessions() {
         return sessions.values();
     }
 
@@ -210,9 +210,10 @@ final class Desk<C> {
         return batches;
     }
 
-    List<Progress.Member> members() {
+    List<DeliveryProgress.ConsumerStatus> members() {
         return sessions.values().stream()
-                .map(session -> new Progress.Member(session.id, isActive(session), session.leases.size()))
+                .map(session ->
+                        new DeliveryProgress.ConsumerStatus(session.id, isActive(session), session.leases.size()))
                 .toList();
     }
 }

@@ -6,19 +6,19 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 
 /** How far a subscription is in one source. Every record before the frontier is done, pending or parked. */
-final class Cursor {
+final class SourceCursor {
     final int source;
-    final NavigableMap<Long, Pending> pending = new TreeMap<>();
+    final NavigableMap<Long, PendingRecord> pending = new TreeMap<>();
     /** By key. */
     final Map<Long, Parked> parked = new HashMap<>();
     /** What the checkpoint says of pending records that have not been read again yet. */
-    final NavigableMap<Long, Checkpoint.Attempt> restoring = new TreeMap<>();
+    final NavigableMap<Long, LedgerCheckpoint.Attempt> restoring = new TreeMap<>();
 
     long frontier;
     /** Where reading stops; only dead letters have such an end. */
     long limit;
 
-    Cursor(int source, long frontier, long limit) {
+    SourceCursor(int source, long frontier, long limit) {
         this.source = source;
         this.frontier = frontier;
         this.limit = limit;

@@ -7,34 +7,34 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The pending records of one key, in order. A record that is in no order has a lane to itself. */
-final class Lane {
-    private static final Comparator<Lane> BY_RANK =
+/** The pending records of one key, in order. A record that is in no order has a queue to itself. */
+final class KeyQueue {
+    private static final Comparator<KeyQueue> BY_RANK =
             (a, b) -> a.rank != b.rank ? Long.compare(a.rank, b.rank) : Long.compare(a.number, b.number);
 
     final @Nullable Long key;
     /** All with one consumer, and all before those that are waiting. */
-    final Deque<Pending> leased = new ArrayDeque<>(1);
+    final Deque<PendingRecord> leased = new ArrayDeque<>(1);
 
-    final Deque<Pending> waiting = new ArrayDeque<>(1);
+    final Deque<PendingRecord> waiting = new ArrayDeque<>(1);
     long bytes;
     long notBefore;
 
     private final long number;
     private long rank;
-    private @Nullable NavigableSet<Lane> shelf;
+    private @Nullable NavigableSet<KeyQueue> shelf;
 
-    Lane(@Nullable Long key, long number) {
+    KeyQueue(@Nullable Long key, long number) {
         this.key = key;
         this.number = number;
     }
 
-    /** A set of lanes, lowest rank first. A lane is on at most one. */
-    static NavigableSet<Lane> shelf() {
+    /** A set of queues, lowest rank first. A queue is on at most one. */
+    static NavigableSet<KeyQueue> shelf() {
         return new TreeSet<>(BY_RANK);
     }
 
-    void moveTo(@Nullable NavigableSet<Lane> newShelf, long newRank) {
+    void moveTo(@Nullable NavigableSet<KeyQueue> newShelf, long newRank) {
         if (shelf != null) {
             shelf.remove(this);
         }
@@ -45,8 +45,8 @@ final class Lane {
         }
     }
 
-    /** Only for a lane that is not empty. */
-    Pending head() {
+    /** Only for a queue that is not empty. */
+    PendingRecord head() {
         return leased.isEmpty() ? waiting.getFirst() : leased.getFirst();
     }
 

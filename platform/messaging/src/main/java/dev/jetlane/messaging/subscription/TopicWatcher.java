@@ -21,8 +21,8 @@ import org.slf4j.LoggerFactory;
  * An owner's slow errands, on a thread of their own: it watches the topic, and mirrors the cursor to a consumer group so
  * that Kafka's tools show the lag. The group is never read.
  */
-final class Upkeep implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Upkeep.class);
+final class TopicWatcher implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(TopicWatcher.class);
     /** Brokers expire the offsets of a group that has not committed for a while. */
     private static final int ROUNDS_BETWEEN_REFRESHES = 600;
 
@@ -37,7 +37,7 @@ final class Upkeep implements AutoCloseable {
     private int rounds;
 
     @SuppressWarnings("FutureReturnValueIgnored") // A round catches its own failures.
-    Upkeep(Broker broker, Subscription subscription, TopicInfo topic) {
+    TopicWatcher(Broker broker, Subscription subscription, TopicInfo topic) {
         this.broker = broker;
         this.topic = topic;
         this.group = subscription.group(broker.namespace());

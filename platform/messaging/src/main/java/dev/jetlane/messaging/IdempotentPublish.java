@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param name the topic and the key together, since a key counts for one topic
  * @param checksum tells a retry from a key that was used again for other events
  */
-record KeyedPublish(String name, String topic, List<Event> events, long checksum) {
-    static KeyedPublish of(String topic, String idempotencyKey, List<Event> events) {
+record IdempotentPublish(String name, String topic, List<Event> events, long checksum) {
+    static IdempotentPublish of(String topic, String idempotencyKey, List<Event> events) {
         var checksum = new CRC32C();
         for (Event event : events) {
             add(checksum, event.keyBytes());
             add(checksum, event.value());
         }
-        return new KeyedPublish(topic + ":" + idempotencyKey, topic, events, checksum.getValue());
+        return new IdempotentPublish(topic + ":" + idempotencyKey, topic, events, checksum.getValue());
     }
 
     int slot() {

@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param at where it was read: its offset, or for a replayed dead letter the offset in the dead-letter topic
  */
-public record Item(
+public record LedgerRecord(
         long at, int partition, long offset, long timestamp, byte @Nullable [] key, byte @Nullable [] value) {
     int bytes() {
         return (key == null ? 0 : key.length) + (value == null ? 0 : value.length);

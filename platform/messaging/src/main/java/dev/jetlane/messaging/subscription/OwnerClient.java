@@ -5,8 +5,8 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.topic.ITopic;
 import dev.jetlane.messaging.client.MessagingException;
 import dev.jetlane.messaging.client.MessagingException.Reason;
-import dev.jetlane.messaging.client.protocol.Call;
-import dev.jetlane.messaging.client.protocol.Wire;
+import dev.jetlane.messaging.client.SubscriptionCall;
+import dev.jetlane.messaging.client.VersionedCbor;
 import dev.jetlane.threads.Daemons;
 import java.time.Duration;
 import java.util.Map;
@@ -26,22 +26,22 @@ import org.slf4j.LoggerFactory;
  * The callers' end of the line to subscriptions' owners. A caller need not know where an owner runs, or whether one
  * does yet: a request is repeated until it is answered or its time is up. Thread-safe.
  */
-final class Switchboard implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(Switchboard.class);
+final class OwnerClient implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(OwnerClient.class);
     private static final int MAX_WAITING = 10_000;
     private static final long REPEAT_MILLIS = 200;
 
     private final HazelcastInstance hazelcast;
-    private final int line = ThreadLocalRandom.current().nextInt(Response.LINES);
+    private final int line = ThreadLocalRandom.current().nextInt(OwnerResponse.LINES);
     private final ITopic<byte[]> responses;
     private final UUID listener;
-    private final Map<Long, CompletableFuture<Response>> waiting = new ConcurrentHashMap<>();
+    private final Map<Long, CompletableFuture<OwnerResponse>> waiting = new ConcurrentHashMap<>();
     private final ScheduledThreadPoolExecutor timer =
             new ScheduledThreadPoolExecutor(1, Daemons.named("jetlane-subscription-calls"));
 
-    Switchboard(HazelcastInstance hazelcast) {
+    OwnerClient(HazelcastInstance hazelcast) {
         this.hazelcast = hazelcast;
-        this.responses = Response.topic(hazelcast, line);
+        this.responses = OwnerResponse.topic(hazelcast, line);
         this.listener = responses.addMessageListener(message -> deliver(message.getMessageObject()));
         timer.setRemoveOnCancelPolicy(true);
     }
@@ -52,22 +52,25 @@ final class Switchboard implements AutoCloseable {
      * @param definition asked before each repeat, so that a subscription that was deleted meanwhile is an error at once
      */
     @SuppressWarnings("FutureReturnValueIgnored") // The callback only cleans up.
-    CompletableFuture<Response> send(
-            Supplier<Subscription> definition, Request.Kind kind, @Nullable Call call, Duration patience) {
+    CompletableFuture<OwnerResponse> send(
+            Supplier<Subscription> definition,
+            OwnerRequest.Kind kind,
+            @Nullable SubscriptionCall call,
+            Duration patience) {
         if (waiting.size() >= MAX_WAITING) {
             return CompletableFuture.failedFuture(
                     new MessagingException(Reason.UNAVAILABLE, "Too many calls are waiting for subscriptions"));
         }
-        var address = new Request.Address(line, ThreadLocalRandom.current().nextLong());
+        var address = new OwnerRequest.Address(line, ThreadLocalRandom.current().nextLong());
         long deadline = System.nanoTime() + patience.toNanos();
-        var response = new CompletableFuture<Response>();
+        var response = new CompletableFuture<OwnerResponse>();
         Runnable attempt = () -> {
             try {
                 Subscription subscription = definition.get();
                 if (System.nanoTime() > deadline) {
                     throw silence(subscription);
                 }
-                publish(subscription, new Request(address, subscription.revision(), kind, call));
+                publish(subscription, new OwnerRequest(address, subscription.revision(), kind, call));
             } catch (RuntimeException e) {
                 response.completeExceptionally(e);
             }
@@ -82,17 +85,17 @@ final class Switchboard implements AutoCloseable {
         return response;
     }
 
-    private void publish(Subscription subscription, Request request) {
+    private void publish(Subscription subscription, OwnerRequest request) {
         try {
-            Request.topic(hazelcast, subscription).publishAsync(Wire.write(request));
+            OwnerRequest.topic(hazelcast, subscription).publishAsync(VersionedCbor.write(request));
         } catch (HazelcastException | IllegalStateException e) {
             LOG.debug("A request to {} will be repeated", subscription.jobName(), e);
         }
     }
 
     private void deliver(byte[] bytes) {
-        Response response = Wire.read(bytes, Response.class);
-        CompletableFuture<Response> caller = waiting.get(response.id());
+        OwnerResponse response = VersionedCbor.read(bytes, OwnerResponse.class);
+        CompletableFuture<OwnerResponse> caller = waiting.get(response.id());
         if (caller != null) {
             caller.complete(response);
         }

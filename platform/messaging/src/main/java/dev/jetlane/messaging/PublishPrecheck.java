@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  * events until it gave up, and leave their fate unknown. Once the broker has failed to answer, callers are refused at
  * once while a single check runs in the background. Thread-safe.
  */
-final class TopicGate {
+final class PublishPrecheck {
     private static final long TRUSTED_NANOS = TimeUnit.MILLISECONDS.toNanos(500);
     private static final int MAX_REMEMBERED_TOPICS = 10_000;
 
@@ -26,7 +26,7 @@ final class TopicGate {
     private final AtomicBoolean down = new AtomicBoolean();
     private volatile boolean closed;
 
-    TopicGate(Broker broker, boolean createsTopics) {
+    PublishPrecheck(Broker broker, boolean createsTopics) {
         var topics = new UserTopics(broker);
         this.broker = broker;
         this.check = createsTopics ? topics::ensure : topics::require;
