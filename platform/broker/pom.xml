@@ -12,6 +12,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>foundation</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka_2.13</artifactId>
     </dependency>

@@ -1,5 +1,6 @@
 package dev.jetlane.broker;
 
+import dev.jetlane.threads.Waiting;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -7,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.CompletionException;
-import java.util.concurrent.locks.LockSupport;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.clients.admin.Admin;
@@ -24,7 +24,6 @@ import org.apache.kafka.common.utils.Time;
  */
 final class CrashRecovery {
     private static final Duration PATIENCE = Duration.ofMinutes(2);
-    private static final Duration RETRY = Duration.ofMillis(250);
 
     private CrashRecovery() {}
 
@@ -44,9 +43,9 @@ final class CrashRecovery {
         var controller = new KafkaRaftServer(config, Time.SYSTEM);
         controller.startup();
         try (Admin admin = Admin.create(Map.of("bootstrap.controllers", controllerAddress))) {
-            long deadline = System.nanoTime() + PATIENCE.toNanos();
-            while (!unregister(admin, config.nodeId(), deadline)) {
-                LockSupport.parkNanos(RETRY.toNanos());
+            if (!Waiting.until(() -> unregister(admin, config.nodeId()), PATIENCE)) {
+                throw new IllegalStateException(
+                        "Cannot recover the broker after its crash: its controller does not answer");
             }
         } finally {
             controller.shutdown();
@@ -55,7 +54,7 @@ final class CrashRecovery {
     }
 
     /** False while the controller is still reading its log. */
-    private static boolean unregister(Admin admin, int node, long deadline) {
+    private static boolean unregister(Admin admin, int node) {
         try {
             admin.unregisterBroker(node)
                     .all()
@@ -67,7 +66,7 @@ final class CrashRecovery {
             if (e.getCause() instanceof BrokerIdNotRegisteredException) {
                 return true;
             }
-            if (e.getCause() instanceof RetriableException && System.nanoTime() - deadline < 0) {
+            if (e.getCause() instanceof RetriableException) {
                 return false;
             }
             throw new IllegalStateException("Cannot recover the broker after its crash: " + e.getCause(), e);

@@ -10,6 +10,7 @@ public final class Refused extends RuntimeException {
     /** What the caller can do about it: mend the input, or for the last two, try again. */
     public enum Reason {
         INVALID,
+        FORBIDDEN,
         NOT_FOUND,
         CONFLICT,
         TOO_LARGE,
@@ -20,13 +21,22 @@ public final class Refused extends RuntimeException {
     private final Reason reason;
 
     public Refused(Reason reason, String message) {
-        super(message);
+        this(reason, message, null);
+    }
+
+    public Refused(Reason reason, String message, @Nullable Throwable cause) {
+        super(message, cause);
         this.reason = reason;
     }
 
     @FormatMethod
     public static Refused invalid(String format, @Nullable Object... arguments) {
         return new Refused(Reason.INVALID, format.formatted(arguments));
+    }
+
+    @FormatMethod
+    public static Refused forbidden(String format, @Nullable Object... arguments) {
+        return new Refused(Reason.FORBIDDEN, format.formatted(arguments));
     }
 
     @FormatMethod

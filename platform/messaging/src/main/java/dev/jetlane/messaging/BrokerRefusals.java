@@ -1,7 +1,7 @@
 package dev.jetlane.messaging;
 
-import dev.jetlane.messaging.client.MessagingException;
-import dev.jetlane.messaging.client.MessagingException.Reason;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.refusal.Refused.Reason;
 import dev.jetlane.state.BrokerUnavailable;
 import java.util.function.Supplier;
 import org.apache.kafka.common.InvalidRecordException;
@@ -25,23 +25,23 @@ final class BrokerRefusals {
         }
     }
 
-    static MessagingException translate(String topic, Throwable failure) {
+    static Refused translate(String topic, Throwable failure) {
         for (Throwable cause = failure; cause != null; cause = cause.getCause()) {
-            if (cause instanceof MessagingException translated) {
+            if (cause instanceof Refused translated) {
                 return translated;
             }
             if (cause instanceof BrokerUnavailable) {
-                return new MessagingException(Reason.UNAVAILABLE, String.valueOf(cause.getMessage()), failure);
+                return new Refused(Reason.UNAVAILABLE, String.valueOf(cause.getMessage()), failure);
             }
             Reason reason = reasonFor(cause);
             if (reason != Reason.UNAVAILABLE) {
-                return new MessagingException(
+                return new Refused(
                         reason,
                         "The broker refused this for topic '%s': %s".formatted(topic, cause.getMessage()),
                         failure);
             }
         }
-        return new MessagingException(
+        return new Refused(
                 Reason.UNAVAILABLE,
                 "The broker did not confirm the write to topic '%s', so its outcome is unknown: %s"
                         .formatted(topic, failure.getMessage()),

@@ -2,8 +2,7 @@ package dev.jetlane.messaging;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jetlane.messaging.client.MessagingException;
-import dev.jetlane.messaging.client.MessagingException.Reason;
+import dev.jetlane.refusal.Refused;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,8 +33,7 @@ public record Event(@Nullable String key, byte @Nullable [] value) {
         return key == null ? null : key.getBytes(UTF_8);
     }
 
-    private static MessagingException tooLarge(String what, int bytes, int limit) {
-        return new MessagingException(
-                Reason.TOO_LARGE, "The %s has %d bytes; the limit is %d".formatted(what, bytes, limit));
+    private static Refused tooLarge(String what, int bytes, int limit) {
+        return Refused.tooLarge("The %s has %d bytes; the limit is %d", what, bytes, limit);
     }
 }

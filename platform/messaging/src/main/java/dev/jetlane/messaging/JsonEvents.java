@@ -2,7 +2,8 @@ package dev.jetlane.messaging;
 
 import dev.jetlane.binding.Binding;
 import dev.jetlane.messaging.client.MessagingException;
-import dev.jetlane.messaging.client.MessagingException.Reason;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.refusal.Refused.Reason;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -47,7 +48,7 @@ public final class JsonEvents {
      * Reads one object, JSON Lines or an array of objects.
      *
      * @param keyField the top-level field that holds each event's key, or null for events with no key
-     * @throws MessagingException at the first bad event, naming the line on which it starts
+     * @throws Refused at the first bad event, naming the line on which it starts
      */
     public static List<Event> read(byte[] body, @Nullable String keyField) {
         int marked = BYTE_ORDER_MARK.length;
@@ -74,7 +75,7 @@ public final class JsonEvents {
             throw refusal(parser.currentLocation(), Reason.INVALID, e.getOriginalMessage());
         }
         if (events.isEmpty()) {
-            throw new MessagingException(Reason.INVALID, "The body holds no event; send a JSON object or JSON Lines");
+            throw Refused.invalid("The body holds no event; send a JSON object or JSON Lines");
         }
         return events;
     }
@@ -100,11 +101,13 @@ public final class JsonEvents {
             // A line that was cut short is noticed only on the next one, so the event's own line is the one to name.
             throw refusal(from, Reason.INVALID, "Not valid JSON: " + e.getOriginalMessage());
         } catch (MessagingException e) {
+            throw refusal(from, Reason.INVALID, String.valueOf(e.getMessage()));
+        } catch (Refused e) {
             throw refusal(from, e.reason(), String.valueOf(e.getMessage()));
         }
     }
 
-    private static MessagingException refusal(TokenStreamLocation at, Reason reason, String cause) {
-        return new MessagingException(reason, "Line %d: %s. Nothing was published.".formatted(at.getLineNr(), cause));
+    private static Refused refusal(TokenStreamLocation at, Reason reason, String cause) {
+        return new Refused(reason, "Line %d: %s. Nothing was published.".formatted(at.getLineNr(), cause));
     }
 }

@@ -1,17 +1,16 @@
 package dev.jetlane.messaging;
 
-import dev.jetlane.messaging.client.MessagingException;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.threads.Waiting;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
 import org.apache.kafka.clients.producer.Callback;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
-import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 
 /** One publish on its way to the broker: it counts acknowledgements and gathers the position. */
@@ -24,6 +23,8 @@ final class PendingPublish implements Callback {
             "request.timeout.ms", 5_000,
             "delivery.timeout.ms", 8_000,
             "metadata.max.age.ms", 10_000);
+
+    private static final Duration PATIENCE = Duration.ofMinutes(1);
 
     private final String topic;
     private final int count;
@@ -50,21 +51,13 @@ final class PendingPublish implements Callback {
         return sending.receipt;
     }
 
-    /** Waits for a receipt, and throws its failure as it is. */
+    /** Waits for a receipt. The producer gives up first, and says why. */
     static Receipt await(CompletableFuture<Receipt> receipt) {
-        try {
-            return receipt.get();
-        } catch (InterruptedException e) {
-            throw new InterruptException(e);
-        } catch (ExecutionException e) {
-            throw e.getCause() instanceof RuntimeException failure ? failure : new KafkaException(e.getCause());
-        }
+        return Waiting.result(receipt, PATIENCE, "The broker's answer to a publish");
     }
 
-    static MessagingException crowded() {
-        return new MessagingException(
-                MessagingException.Reason.UNAVAILABLE,
-                "Too many publishes are waiting for the broker. Nothing was published.");
+    static Refused crowded() {
+        return Refused.unavailable("Too many publishes are waiting for the broker. Nothing was published.");
     }
 
     @Override

@@ -3,10 +3,12 @@ package dev.jetlane.messaging;
 import dev.jetlane.messaging.client.MessagingException;
 import dev.jetlane.messaging.client.MessagingException.Reason;
 import dev.jetlane.messaging.client.Start;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.BrokerUnavailable;
 import dev.jetlane.state.Namespace;
 import dev.jetlane.state.TopicInfo;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -89,8 +91,11 @@ public final class PubSub {
     /** Waits for the broker's acknowledgement, never for a subscriber. After a timeout the event may still be written. */
     public Receipt publish(String topic, Event event, Duration timeout) {
         CompletableFuture<Receipt> receipt = whileOpen(topic, () -> publisher.publishAsync(topic, List.of(event)));
-        return BrokerRefusals.translating(
-                topic, () -> PendingPublish.await(receipt.orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS)));
+        try {
+            return Waiting.result(receipt, timeout, "The publish");
+        } catch (Refused e) {
+            throw forApplication(topic, e);
+        }
     }
 
     /**
@@ -144,7 +149,7 @@ public final class PubSub {
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return false;
-        } catch (BrokerUnavailable | MessagingException nothingToDrainFrom) {
+        } catch (BrokerUnavailable | Refused nothingToDrainFrom) {
             return false;
         } finally {
             release();
@@ -178,9 +183,23 @@ public final class PubSub {
         try {
             requireOpen();
             return BrokerRefusals.translating(topic, call);
+        } catch (Refused e) {
+            throw forApplication(topic, e);
         } finally {
             use.readLock().unlock();
         }
+    }
+
+    /** Applications meet one kind of failure, whether they use this client or a subscription's. */
+    private static MessagingException forApplication(String topic, Refused refusal) {
+        return refusal.reason() == Refused.Reason.TIMED_OUT
+                ? new MessagingException(
+                        Reason.UNAVAILABLE,
+                        "The broker did not confirm the write to topic '%s' in time, so its outcome is unknown"
+                                .formatted(topic),
+                        refusal)
+                : new MessagingException(
+                        Reason.valueOf(refusal.reason().name()), String.valueOf(refusal.getMessage()), refusal);
     }
 
     private void requireOpen() {

@@ -1,7 +1,6 @@
 package dev.jetlane.messaging;
 
-import dev.jetlane.messaging.client.MessagingException;
-import dev.jetlane.messaging.client.MessagingException.Reason;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.BrokerUnavailable;
 import java.util.Map;
@@ -71,9 +70,7 @@ final class PublishPrecheck {
         });
     }
 
-    private MessagingException unavailable() {
-        return new MessagingException(
-                Reason.UNAVAILABLE,
-                "The broker at %s does not answer. Nothing was published.".formatted(broker.address()));
+    private Refused unavailable() {
+        return Refused.unavailable("The broker at %s does not answer. Nothing was published.", broker.address());
     }
 }

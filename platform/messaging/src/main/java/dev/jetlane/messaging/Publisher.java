@@ -1,7 +1,6 @@
 package dev.jetlane.messaging;
 
-import dev.jetlane.messaging.client.MessagingException;
-import dev.jetlane.messaging.client.MessagingException.Reason;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.threads.Daemons;
 import java.time.Duration;
@@ -15,7 +14,7 @@ import org.apache.kafka.clients.producer.Producer;
 
 /**
  * Writes events to users' topics. A receipt means that all replicas have them. Events of one key keep their order.
- * Failures are {@link MessagingException}s, and a bad topic name is an {@link IllegalArgumentException}. Thread-safe;
+ * Failures are {@link Refused}, and a bad topic name is an {@link IllegalArgumentException}. Thread-safe;
  * keep one for a process.
  */
 public final class Publisher implements AutoCloseable {
@@ -61,8 +60,7 @@ public final class Publisher implements AutoCloseable {
      */
     public Receipt publish(String topic, List<Event> events, String idempotencyKey) {
         if (idempotencyKey.isBlank() || idempotencyKey.length() > MAX_IDEMPOTENCY_KEY) {
-            throw new MessagingException(
-                    Reason.INVALID, "An idempotency key must have 1 to %d characters".formatted(MAX_IDEMPOTENCY_KEY));
+            throw Refused.invalid("An idempotency key must have 1 to %d characters", MAX_IDEMPOTENCY_KEY);
         }
         var attempt = IdempotentPublish.of(topic, idempotencyKey, events);
         ReceiptLog log = receipts.get(attempt.slot());
@@ -86,7 +84,7 @@ public final class Publisher implements AutoCloseable {
 
     private void admit(String topic, List<Event> events) {
         if (events.isEmpty()) {
-            throw new MessagingException(Reason.INVALID, "There is no event to publish");
+            throw Refused.invalid("There is no event to publish");
         }
         precheck.pass(topic);
     }

@@ -3,13 +3,14 @@ package dev.jetlane.messaging;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.jetlane.messaging.client.MessagingException;
-import dev.jetlane.messaging.client.MessagingException.Reason;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.refusal.Refused.Reason;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.BrokerUnavailable;
 import dev.jetlane.state.Records;
 import dev.jetlane.state.ShardLog;
 import dev.jetlane.state.Signer;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -18,7 +19,6 @@ import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
@@ -74,13 +74,13 @@ final class ReceiptLog implements AutoCloseable {
                 long started = System.nanoTime();
                 try {
                     return recallOrPublish(publish);
-                } catch (KafkaException | BrokerUnavailable | MessagingException e) {
+                } catch (KafkaException | BrokerUnavailable | Refused e) {
                     if (!lostClaim(e) || System.nanoTime() > deadline) {
                         throw e;
                     }
                     // A claim that was lost while idle is taken back at once. In a race, the rival gets time to finish.
                     long spent = System.nanoTime() - started;
-                    LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(1 + 4 * spent * round));
+                    Waiting.pause(Duration.ofNanos(ThreadLocalRandom.current().nextLong(1 + 4 * spent * round)));
                 }
             }
         } finally {
@@ -107,8 +107,7 @@ final class ReceiptLog implements AutoCloseable {
     private Receipt recall(IdempotentPublish publish) {
         String[] fields = requireNonNull(receipts.get(publish.name())).split(" ");
         if (Long.parseLong(fields[1]) != publish.checksum()) {
-            throw new MessagingException(
-                    Reason.CONFLICT, "This idempotency key was used for other events; use a new key for each publish");
+            throw Refused.conflict("This idempotency key was used for other events; use a new key for each publish");
         }
         return new Receipt(publish.events().size(), Position.parse(fields[2]));
     }

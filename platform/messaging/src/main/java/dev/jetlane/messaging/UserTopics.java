@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.api.Topic;
 import dev.jetlane.api.spec.Names;
-import dev.jetlane.messaging.client.MessagingException;
-import dev.jetlane.messaging.client.MessagingException.Reason;
 import dev.jetlane.messaging.client.Start;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.Namespace;
 import dev.jetlane.state.TopicInfo;
@@ -47,9 +46,7 @@ public final class UserTopics {
     /** Refuses a bad name, and the topics of Jetlane and of the broker. */
     public static String requireReadable(String topic) {
         if (Namespace.isInternal(Names.requireTopic(topic))) {
-            throw new MessagingException(
-                    Reason.FORBIDDEN,
-                    "Topic '%s' is internal, as are all that start with '_'; use another name".formatted(topic));
+            throw Refused.forbidden("Topic '%s' is internal, as are all that start with '_'; use another name", topic);
         }
         return topic;
     }
@@ -57,8 +54,7 @@ public final class UserTopics {
     /** Also refuses dead-letter topics, of any namespace, since a forged letter could be replayed. */
     public static String requireWritable(String topic) {
         if (DEAD_LETTERS.matcher(requireReadable(topic)).matches()) {
-            throw new MessagingException(
-                    Reason.FORBIDDEN, "Topic '%s' holds dead letters, which only Jetlane writes".formatted(topic));
+            throw Refused.forbidden("Topic '%s' holds dead letters, which only Jetlane writes", topic);
         }
         return topic;
     }
@@ -66,7 +62,7 @@ public final class UserTopics {
     /** The topic, which must exist. */
     public TopicInfo require(String topic) {
         return topics.describe(requireReadable(topic))
-                .orElseThrow(() -> new MessagingException(Reason.NOT_FOUND, "There is no topic '%s'".formatted(topic)));
+                .orElseThrow(() -> Refused.notFound("There is no topic '%s'", topic));
     }
 
     /** The topic, which is created with the default settings if it is missing. */
@@ -89,9 +85,7 @@ public final class UserTopics {
         int present = require(requireWritable(topic)).partitions();
         int wanted = Objects.requireNonNullElse(settings.partitions(), present);
         if (wanted < present) {
-            throw new MessagingException(
-                    Reason.CONFLICT,
-                    "Topic '%s' has %d partitions, and the broker cannot take any away".formatted(topic, present));
+            throw Refused.conflict("Topic '%s' has %d partitions, and the broker cannot take any away", topic, present);
         }
         List<AlterConfigOp> changes = configuration(settings).entrySet().stream()
                 .map(entry ->

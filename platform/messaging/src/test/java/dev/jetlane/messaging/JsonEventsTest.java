@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jetlane.messaging.client.MessagingException;
+import dev.jetlane.refusal.Refused;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.List;
@@ -56,7 +56,7 @@ class JsonEventsTest {
             })
     void badLineIsNamed(String line) {
         assertThatThrownBy(() -> read("{\"id\":1}\r\n\r\n" + line + "\r\n{\"id\":2}", "id"))
-                .isInstanceOf(MessagingException.class)
+                .isInstanceOf(Refused.class)
                 .hasMessageStartingWith("Line 3: ");
     }
 

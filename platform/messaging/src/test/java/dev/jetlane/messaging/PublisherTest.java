@@ -6,8 +6,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.jetlane.broker.EmbeddedBroker;
-import dev.jetlane.messaging.client.MessagingException;
-import dev.jetlane.messaging.client.MessagingException.Reason;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.refusal.Refused.Reason;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.Namespace;
 import dev.jetlane.state.Records;
@@ -67,8 +67,7 @@ class PublisherTest {
     private static void assertRefused(Reason reason, Runnable call) {
         assertThatThrownBy(call::run)
                 .isInstanceOfSatisfying(
-                        MessagingException.class,
-                        refusal -> assertThat(refusal.reason()).isEqualTo(reason));
+                        Refused.class, refusal -> assertThat(refusal.reason()).isEqualTo(reason));
     }
 
     @Test
@@ -150,7 +149,7 @@ class PublisherTest {
             int port = Integer.parseInt(address.split(":")[1]);
             try (EmbeddedBroker unused = EmbeddedBroker.start(data, port, freePort(), Map.of())) {
                 await().atMost(Duration.ofMinutes(1))
-                        .ignoreException(MessagingException.class)
+                        .ignoreException(Refused.class)
                         .until(() -> after.publish(topic, events("a"), "key"), receipt::equals);
             }
         }

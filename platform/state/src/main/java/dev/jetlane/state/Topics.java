@@ -1,5 +1,6 @@
 package dev.jetlane.state;
 
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -11,7 +12,6 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
@@ -197,19 +197,16 @@ public final class Topics {
 
     /** The controller confirms a topic before every broker has heard of it. */
     private void awaitLeaders(String name) {
-        long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(CHANGE_TIMEOUT_MILLIS);
-        while (System.nanoTime() < deadline) {
-            try {
-                Optional<TopicInfo> topic = describe(name);
-                if (topic.isPresent()) {
-                    starts(topic.get().topicPartitions());
-                    return;
-                }
-            } catch (RetriableException notYet) {
-                // Asked again below.
-            }
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(10));
+        if (!Waiting.until(() -> hasLeaders(name), Duration.ofMillis(CHANGE_TIMEOUT_MILLIS))) {
+            throw unavailable(new TimeoutException("Topic " + name + " has no leaders"));
         }
-        throw unavailable(new TimeoutException("Topic " + name + " has no leaders"));
+    }
+
+    private boolean hasLeaders(String name) {
+        try {
+            return describe(name).map(topic -> starts(topic.topicPartitions())).isPresent();
+        } catch (RetriableException notYet) {
+            return false;
+        }
     }
 }

@@ -2,7 +2,6 @@ package dev.jetlane.gateway.http;
 
 import dev.jetlane.cluster.ClusterFailures;
 import dev.jetlane.cluster.jars.JarContents;
-import dev.jetlane.messaging.client.MessagingException;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.BrokerUnavailable;
 import dev.jetlane.views.ViewRestoring;
@@ -51,8 +50,7 @@ final class ProblemAdvice {
     private static Problem problemOf(Throwable failure) {
         if (failure instanceof Refused refused) {
             return new Problem(statusOf(refused.reason()), refused.getMessage());
-        } else if (failure instanceof MessagingException refused) {
-            return new Problem(statusOf(refused.reason()), refused.getMessage());
+
         } else if (failure instanceof IllegalArgumentException) {
             return new Problem(400, failure.getMessage());
         } else if (failure instanceof BrokerUnavailable || failure instanceof ViewRestoring) {
@@ -83,20 +81,10 @@ final class ProblemAdvice {
         return new Problem(500, "The gateway failed; its log has the cause");
     }
 
-    private static int statusOf(MessagingException.Reason reason) {
-        return switch (reason) {
-            case INVALID -> 400;
-            case FORBIDDEN -> 403;
-            case NOT_FOUND -> 404;
-            case CONFLICT -> 409;
-            case TOO_LARGE -> 413;
-            case UNAVAILABLE -> 503;
-        };
-    }
-
     private static int statusOf(Refused.Reason reason) {
         return switch (reason) {
             case INVALID -> 400;
+            case FORBIDDEN -> 403;
             case NOT_FOUND -> 404;
             case CONFLICT -> 409;
             case TOO_LARGE -> 413;

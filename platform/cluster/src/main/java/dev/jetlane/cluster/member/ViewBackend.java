@@ -7,7 +7,7 @@ import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.dispatcher.handler.Unavailable;
 import dev.jetlane.messaging.Publisher;
-import dev.jetlane.messaging.client.MessagingException;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.views.Row;
 import dev.jetlane.views.RowPage;
 import dev.jetlane.views.ViewRestoring;
@@ -53,8 +53,7 @@ record ViewBackend(ViewCatalog views, Publisher publisher) implements Backend {
             sent = sent.thenCompose(any -> publisher.publishAsync(topic.getKey(), topic.getValue()));
         }
         return sent.exceptionallyCompose(failure -> CompletableFuture.failedFuture(
-                failure.getCause() instanceof MessagingException refusal
-                                && refusal.reason() != MessagingException.Reason.UNAVAILABLE
+                failure.getCause() instanceof Refused refusal && refusal.reason() != Refused.Reason.UNAVAILABLE
                         ? new IllegalArgumentException(refusal.getMessage())
                         : failure));
     }

@@ -3,10 +3,9 @@ package dev.jetlane.messaging.subscription;
 import com.hazelcast.core.HazelcastException;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.topic.ITopic;
-import dev.jetlane.messaging.client.MessagingException;
-import dev.jetlane.messaging.client.MessagingException.Reason;
 import dev.jetlane.messaging.client.SubscriptionCall;
 import dev.jetlane.messaging.client.VersionedCbor;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.threads.Daemons;
 import java.time.Duration;
 import java.util.Map;
@@ -58,8 +57,7 @@ final class OwnerClient implements AutoCloseable {
             @Nullable SubscriptionCall call,
             Duration patience) {
         if (waiting.size() >= MAX_WAITING) {
-            return CompletableFuture.failedFuture(
-                    new MessagingException(Reason.UNAVAILABLE, "Too many calls are waiting for subscriptions"));
+            return CompletableFuture.failedFuture(Refused.unavailable("Too many calls are waiting for subscriptions"));
         }
         var address = new OwnerRequest.Address(line, ThreadLocalRandom.current().nextLong());
         long deadline = System.nanoTime() + patience.toNanos();
@@ -101,19 +99,17 @@ final class OwnerClient implements AutoCloseable {
         }
     }
 
-    private static MessagingException silence(Subscription subscription) {
-        return new MessagingException(
-                Reason.UNAVAILABLE,
-                "Subscription '%s' of topic '%s' does not answer: its job is starting, or the cluster, the broker or the topic is away"
-                        .formatted(subscription.name(), subscription.topic()));
+    private static Refused silence(Subscription subscription) {
+        return Refused.unavailable(
+                "Subscription '%s' of topic '%s' does not answer: its job is starting, or the cluster, the broker or the topic is away",
+                subscription.name(), subscription.topic());
     }
 
     @Override
     public void close() {
         timer.shutdownNow();
         waiting.values()
-                .forEach(caller -> caller.completeExceptionally(
-                        new MessagingException(Reason.UNAVAILABLE, "This process is stopping")));
+                .forEach(caller -> caller.completeExceptionally(Refused.unavailable("This process is stopping")));
         try {
             responses.removeMessageListener(listener);
         } catch (HazelcastException | IllegalStateException e) {

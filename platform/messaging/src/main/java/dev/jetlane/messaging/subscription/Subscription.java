@@ -1,9 +1,8 @@
 package dev.jetlane.messaging.subscription;
 
-import dev.jetlane.messaging.client.MessagingException;
-import dev.jetlane.messaging.client.MessagingException.Reason;
 import dev.jetlane.messaging.client.Mode;
 import dev.jetlane.messaging.client.SubscriptionSettings;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Namespace;
 import java.io.Serializable;
 import java.time.Duration;
@@ -76,10 +75,9 @@ public record Subscription(
 
     Subscription with(SubscriptionSettings settings) {
         if (settings.mode() != null && settings.mode() != mode) {
-            throw new MessagingException(
-                    Reason.CONFLICT,
-                    "Subscription '%s' of topic '%s' is %s, not %s; use that mode, or another name"
-                            .formatted(name, topic, mode, settings.mode()));
+            throw Refused.conflict(
+                    "Subscription '%s' of topic '%s' is %s, not %s; use that mode, or another name",
+                    name, topic, mode, settings.mode());
         }
         Duration newLease = Objects.requireNonNullElse(settings.lease(), lease);
         int newAttempts = Objects.requireNonNullElse(settings.maxAttempts(), maxAttempts);

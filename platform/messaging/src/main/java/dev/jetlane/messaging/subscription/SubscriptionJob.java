@@ -7,10 +7,10 @@ import com.hazelcast.jet.pipeline.SourceBuilder;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.JobFailure;
 import dev.jetlane.state.TopicInfo;
+import dev.jetlane.threads.Waiting;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -92,7 +92,7 @@ public final class SubscriptionJob {
                 LOG.warn("Subscription {} is waiting for its topic to exist again", subscription.qualifiedName());
             }
             missing = true;
-            LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(500));
+            Waiting.pause(Duration.ofMillis(500));
         }
 
         void close() {

@@ -5,18 +5,19 @@ import static java.util.Objects.requireNonNull;
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.api.spec.Names;
 import dev.jetlane.messaging.UserTopics;
-import dev.jetlane.messaging.client.MessagingException;
-import dev.jetlane.messaging.client.MessagingException.Reason;
 import dev.jetlane.messaging.client.Start;
 import dev.jetlane.messaging.client.SubscriptionAnswer;
 import dev.jetlane.messaging.client.SubscriptionCall;
 import dev.jetlane.messaging.client.SubscriptionChannel;
 import dev.jetlane.messaging.client.SubscriptionClient;
 import dev.jetlane.messaging.client.SubscriptionSettings;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.refusal.Refused.Reason;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.DeadLetter;
 import dev.jetlane.state.Records;
 import dev.jetlane.state.TopicInfo;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -31,7 +32,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Defines subscriptions and reaches them, from a member or a Hazelcast client. Failures are {@link MessagingException}s,
+ * Defines subscriptions and reaches them, from a member or a Hazelcast client. Failures are {@link Refused},
  * and a bad name is an {@link IllegalArgumentException}. Thread-safe.
  */
 public final class Subscriptions implements SubscriptionClient, AutoCloseable {
@@ -66,9 +67,7 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
                         broker, new TopicPartition(broker.namespace().deadLetterTopic(qualifiedName), 0)));
         Optional<Subscription> stored = store.update(qualifiedName, present -> {
             if (present.isEmpty() && store.all().size() >= MAX_SUBSCRIPTIONS) {
-                throw new MessagingException(
-                        Reason.CONFLICT,
-                        "There may be %d subscriptions; delete one first".formatted(MAX_SUBSCRIPTIONS));
+                throw Refused.conflict("There may be %d subscriptions; delete one first", MAX_SUBSCRIPTIONS);
             }
             return Optional.of(present.map(existing -> existing.with(settings)).orElse(fresh));
         });
@@ -96,7 +95,7 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
                 .thenApply(response -> {
                     SubscriptionAnswer answer = requireNonNull(response.answer());
                     if (answer.refusal() != null) {
-                        throw new MessagingException(Reason.CONFLICT, answer.refusal());
+                        throw new Refused(Reason.CONFLICT, answer.refusal());
                     }
                     return answer;
                 });
@@ -106,11 +105,11 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
     public List<SubscriptionStatus> status() {
         List<CompletableFuture<SubscriptionStatus>> asked = new TreeMap<>(store.all())
                 .values().stream().map(each -> status(each, STATUS_PATIENCE)).toList();
-        return asked.stream().map(SubscriptionChannel::await).toList();
+        return asked.stream().map(Subscriptions::await).toList();
     }
 
     public SubscriptionStatus status(String topic, String name) {
-        return SubscriptionChannel.await(status(require(qualifiedName(topic, name)), PATIENCE));
+        return await(status(require(qualifiedName(topic, name)), PATIENCE));
     }
 
     private CompletableFuture<SubscriptionStatus> status(Subscription subscription, Duration patience) {
@@ -143,8 +142,7 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
     }
 
     private OwnerResponse.Report report(String qualifiedName, OwnerRequest.Kind kind) {
-        return requireNonNull(SubscriptionChannel.await(send(qualifiedName, kind, null, PATIENCE))
-                .report());
+        return requireNonNull(await(send(qualifiedName, kind, null, PATIENCE)).report());
     }
 
     private CompletableFuture<OwnerResponse> send(
@@ -155,6 +153,11 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
         Supplier<Subscription> definition =
                 () -> Optional.ofNullable(store.all().get(qualifiedName)).orElseThrow(() -> missing(qualifiedName));
         return owners.send(definition, kind, call, patience);
+    }
+
+    /** Each request has a shorter deadline of its own, whose refusal says more. */
+    private static <T> T await(CompletableFuture<T> response) {
+        return Waiting.result(response, PATIENCE.multipliedBy(2), "The subscription's answer");
     }
 
     private Subscription.Origin origin(TopicInfo topic, Start start) {
@@ -170,12 +173,11 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
         return find(qualifiedName).orElseThrow(() -> missing(qualifiedName));
     }
 
-    private static MessagingException missing(String qualifiedName) {
+    private static Refused missing(String qualifiedName) {
         int dot = qualifiedName.lastIndexOf('.');
-        return new MessagingException(
-                Reason.NOT_FOUND,
-                "Topic '%s' has no subscription '%s'"
-                        .formatted(qualifiedName.substring(0, Math.max(0, dot)), qualifiedName.substring(dot + 1)));
+        return Refused.notFound(
+                "Topic '%s' has no subscription '%s'",
+                qualifiedName.substring(0, Math.max(0, dot)), qualifiedName.substring(dot + 1));
     }
 
     private String qualifiedName(String topic, String name) {

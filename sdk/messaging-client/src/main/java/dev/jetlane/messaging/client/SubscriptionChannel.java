@@ -7,7 +7,7 @@ import java.util.concurrent.ExecutionException;
 
 /** A line to one subscription. Thread-safe. */
 public interface SubscriptionChannel {
-    /** The result fails with a {@link MessagingException}. Sending the same call again is safe. */
+    /** Through a gateway, the result fails with a {@link MessagingException}. Sending the same call again is safe. */
     CompletableFuture<SubscriptionAnswer> send(SubscriptionCall call);
 
     default SubscriptionAnswer call(SubscriptionCall call) {
