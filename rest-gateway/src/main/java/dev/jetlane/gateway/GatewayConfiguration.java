@@ -1,8 +1,10 @@
 package dev.jetlane.gateway;
 
 import com.hazelcast.core.HazelcastInstance;
-import dev.jetlane.cluster.Platform;
 import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.rollout.RolloutDriver;
+import dev.jetlane.cluster.rollout.Rollouts;
+import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.gateway.admin.DeadLetterController;
 import dev.jetlane.gateway.admin.DeploymentController;
@@ -11,17 +13,17 @@ import dev.jetlane.gateway.admin.StatusController;
 import dev.jetlane.gateway.admin.UpgradeController;
 import dev.jetlane.gateway.calls.CallsConfiguration;
 import dev.jetlane.gateway.console.ConsoleConfiguration;
+import dev.jetlane.gateway.console.Sessions;
 import dev.jetlane.gateway.health.HealthController;
 import dev.jetlane.gateway.health.MetricsConfiguration;
 import dev.jetlane.gateway.http.HttpConfiguration;
+import dev.jetlane.gateway.http.Tokens;
 import dev.jetlane.gateway.live.LiveController;
 import dev.jetlane.gateway.rollout.RolloutController;
 import dev.jetlane.gateway.topics.PublishController;
 import dev.jetlane.gateway.topics.SubscriptionController;
 import dev.jetlane.gateway.topics.TopicController;
 import dev.jetlane.gateway.views.ViewController;
-import dev.jetlane.messaging.Publisher;
-import dev.jetlane.state.Broker;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
 import org.springframework.boot.http.converter.autoconfigure.HttpMessageConvertersAutoConfiguration;
@@ -46,6 +48,7 @@ import org.springframework.context.annotation.Import;
     WebMvcAutoConfiguration.class,
 })
 @Import({
+    PlatformBeans.class,
     HttpConfiguration.class,
     CallsConfiguration.class,
     HealthController.class,
@@ -64,30 +67,23 @@ import org.springframework.context.annotation.Import;
     ConsoleConfiguration.class,
 })
 class GatewayConfiguration {
-    // The platform owns these and closes them, so Spring must not.
-
-    @Bean(destroyMethod = "")
-    HazelcastInstance hazelcast(Platform platform) {
-        return platform.hazelcast();
+    @Bean
+    Sessions sessions(HazelcastInstance hazelcast, GatewayOptions options) {
+        return new Sessions(hazelcast, options.installation().secret(), options.token());
     }
 
-    @Bean(destroyMethod = "")
-    Broker broker(Platform platform) {
-        return platform.broker();
+    @Bean
+    Tokens tokens(GatewayOptions options, Sessions sessions) {
+        return new Tokens(options.token(), options.dataToken(), sessions);
     }
 
-    @Bean(destroyMethod = "")
-    Control control(Platform platform) {
-        return platform.control();
+    @Bean
+    Rollouts rollouts(HazelcastInstance hazelcast, Control control, Routes routes) {
+        return new Rollouts(hazelcast, control, routes);
     }
 
-    @Bean(destroyMethod = "")
-    Dispatcher dispatcher(Platform platform) {
-        return platform.dispatcher();
-    }
-
-    @Bean(destroyMethod = "")
-    Publisher publisher(Platform platform) {
-        return platform.publisher();
+    @Bean
+    RolloutDriver rolloutDriver(Control control, Dispatcher dispatcher, Rollouts rollouts) {
+        return RolloutDriver.start(control, dispatcher, rollouts);
     }
 }

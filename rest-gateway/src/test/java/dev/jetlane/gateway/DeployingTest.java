@@ -7,9 +7,10 @@ import static org.awaitility.Awaitility.await;
 import com.hazelcast.jet.JetService;
 import com.hazelcast.jet.Job;
 import com.hazelcast.jet.core.JobStatus;
-import dev.jetlane.cluster.deploy.Unit;
-import dev.jetlane.cluster.member.Code;
-import dev.jetlane.cluster.member.MemberContext;
+import dev.jetlane.cluster.code.DeployedCode;
+import dev.jetlane.cluster.code.UnitCode;
+import dev.jetlane.cluster.member.MemberServices;
+import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.dispatcher.VersionId;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.state.Records;
@@ -215,9 +216,9 @@ class DeployingTest {
     }
 
     private WeakReference<ClassLoader> loaderOf(String key) {
-        MemberContext context = MemberContext.of(stack.member().hazelcast());
-        try (Code code =
-                context.code().open(context.control().state().get(Unit.ALL, key).orElseThrow())) {
+        Unit unit = stack.platform().control().state().get(Unit.ALL, key).orElseThrow();
+        try (UnitCode code = MemberServices.get(stack.member().hazelcast(), DeployedCode.class)
+                .open(unit)) {
             return new WeakReference<>(code.jar().classLoader());
         }
     }

@@ -7,12 +7,19 @@ import com.hazelcast.config.Config;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.core.HazelcastInstanceNotActiveException;
+import dev.jetlane.cluster.code.DeployedCode;
 import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.deploy.JarInspector;
 import dev.jetlane.cluster.jars.JarStore;
-import dev.jetlane.cluster.member.DeployedCode;
-import dev.jetlane.cluster.member.MemberContext;
+import dev.jetlane.cluster.jobs.ViewBackend;
+import dev.jetlane.cluster.member.MemberServices;
+import dev.jetlane.cluster.member.Members;
 import dev.jetlane.cluster.supervisor.Goals;
 import dev.jetlane.cluster.supervisor.Supervisor;
+import dev.jetlane.cluster.views.RevisionBarrier;
+import dev.jetlane.cluster.views.SqlMappings;
+import dev.jetlane.cluster.views.ViewCatalog;
+import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
@@ -113,13 +120,37 @@ public final class ClusterMember implements AutoCloseable {
 
     private void join() {
         Config config = settings.get();
-        var context = new MemberContext(broker, control, code, publisher);
         broker.attachTo(config);
-        context.attachTo(config);
+        MemberServices services = attachServices(config);
         HazelcastInstance hazelcast = Hazelcast.newHazelcastInstance(config);
-        Supervisor supervisor = Supervisor.start(hazelcast, control, new Goals(hazelcast, context));
-        context.supervisedBy(supervisor);
+        var goals = new Goals(
+                hazelcast,
+                broker,
+                control,
+                code,
+                MemberServices.get(hazelcast, SqlMappings.class),
+                MemberServices.get(hazelcast, ViewCatalog.class).engine());
+        Supervisor supervisor = Supervisor.start(hazelcast, control, goals);
+        services.add(Supervisor.class, member -> supervisor);
         session = new Session(hazelcast, supervisor);
+    }
+
+    private MemberServices attachServices(Config config) {
+        return MemberServices.attachTo(config)
+                .add(DeployedCode.class, member -> code)
+                .add(ViewCatalog.class, member -> new ViewCatalog(member, broker, control))
+                .add(Backend.class, member -> new ViewBackend(MemberServices.get(member, ViewCatalog.class), publisher))
+                .add(
+                        SqlMappings.class,
+                        member -> new SqlMappings(
+                                MemberServices.get(member, ViewCatalog.class).engine(), control, code))
+                .add(
+                        RevisionBarrier.class,
+                        member -> new RevisionBarrier(
+                                new Members(member), control, MemberServices.get(member, SqlMappings.class)))
+                .add(
+                        JarInspector.class,
+                        member -> new JarInspector(control, code, MemberServices.get(member, Backend.class)));
     }
 
     /** Jet stops every job for the whole of a shutdown, so the slow part, moving the rows, is done before it. */

@@ -3,7 +3,7 @@ package dev.jetlane.cluster;
 import com.hazelcast.client.config.ClientConfig;
 import com.hazelcast.client.config.ClientConnectionStrategyConfig.ReconnectMode;
 import com.hazelcast.config.Config;
-import dev.jetlane.cluster.status.Monitor;
+import dev.jetlane.cluster.status.StatusMonitor;
 import dev.jetlane.dispatcher.SafeHazelcast;
 import dev.jetlane.dispatcher.ServiceMaps;
 import dev.jetlane.views.Views;
@@ -50,7 +50,8 @@ final class ClusterSettings {
                 .forEach((name, value) -> config.setProperty("hazelcast." + name, value.toString()));
         config.getMemberAttributeConfig()
                 .setAttribute(
-                        Monitor.PID, String.valueOf(ProcessHandle.current().pid()));
+                        StatusMonitor.PID,
+                        String.valueOf(ProcessHandle.current().pid()));
         // An SQL query that would sort or group more rows than this fails, instead of filling the heap.
         config.getJetConfig().setMaxProcessorAccumulatedRecords(2_000_000);
         Views.configure(config);

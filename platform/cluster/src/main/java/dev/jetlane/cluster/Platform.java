@@ -7,11 +7,10 @@ import com.hazelcast.core.LifecycleEvent.LifecycleState;
 import com.hazelcast.core.LifecycleListener;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.deploy.Deployments;
+import dev.jetlane.cluster.member.Members;
 import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.cluster.sql.ViewQueries;
-import dev.jetlane.cluster.status.Monitor;
-import dev.jetlane.cluster.status.Readiness;
-import dev.jetlane.cluster.status.Status;
+import dev.jetlane.cluster.status.StatusMonitor;
 import dev.jetlane.cluster.subscriptions.StoredSubscriptions;
 import dev.jetlane.cluster.views.Upgrades;
 import dev.jetlane.cluster.views.ViewCatalog;
@@ -26,7 +25,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BooleanSupplier;
 
-/** An installation as a gateway sees it. Thread-safe. It outlives restarts of the cluster and of the broker. */
+/** Makes and owns the parts that a gateway works through. They outlive restarts of the cluster and of the broker. */
 public final class Platform implements AutoCloseable {
     private final HazelcastInstance hazelcast;
     private final Broker broker;
@@ -36,7 +35,7 @@ public final class Platform implements AutoCloseable {
     private final Subscriptions subscriptions;
     private final ViewCatalog views;
     private final Routes routes;
-    private final Monitor monitor;
+    private final StatusMonitor monitor;
     private final Deployments deployments;
 
     private Platform(HazelcastInstance hazelcast, BooleanSupplier connected, Broker broker, Control control) {
@@ -48,8 +47,9 @@ public final class Platform implements AutoCloseable {
         subscriptions = new Subscriptions(hazelcast, broker, new StoredSubscriptions(control));
         views = new ViewCatalog(hazelcast, broker, control);
         routes = new Routes(hazelcast, control);
-        monitor = new Monitor(this, connected);
-        deployments = new Deployments(this);
+        var members = new Members(hazelcast);
+        monitor = new StatusMonitor(members, connected, broker, control, views, dispatcher, subscriptions);
+        deployments = new Deployments(members, broker, control, routes, views, dispatcher, monitor);
     }
 
     /**
@@ -122,19 +122,15 @@ public final class Platform implements AutoCloseable {
     }
 
     public Upgrades upgrades() {
-        return new Upgrades(hazelcast, broker, control, views);
+        return new Upgrades(new Members(hazelcast), broker, control, views);
     }
 
     public ViewQueries queries() {
         return new ViewQueries(hazelcast, control, views);
     }
 
-    public Readiness readiness() {
-        return monitor.readiness();
-    }
-
-    public Status status() {
-        return monitor.status();
+    public StatusMonitor monitor() {
+        return monitor;
     }
 
     /** Lets the requests in flight finish. */

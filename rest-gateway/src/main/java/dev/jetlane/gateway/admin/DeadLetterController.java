@@ -3,7 +3,8 @@ package dev.jetlane.gateway.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.views.ViewCatalog;
+import dev.jetlane.messaging.subscription.Subscriptions;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.DeadLetter;
 import java.time.Instant;
@@ -25,7 +26,8 @@ import org.springframework.web.bind.annotation.RestController;
 public final class DeadLetterController {
     private static final int MAX_LIMIT = 1000;
 
-    private final Platform platform;
+    private final Subscriptions subscriptions;
+    private final ViewCatalog views;
 
     /** The value is shown as text in any case, and also in Base64 where that text is not the whole truth. */
     record Shown(
@@ -42,8 +44,9 @@ public final class DeadLetterController {
 
             String reason) {}
 
-    DeadLetterController(Platform platform) {
-        this.platform = platform;
+    DeadLetterController(Subscriptions subscriptions, ViewCatalog views) {
+        this.subscriptions = subscriptions;
+        this.views = views;
     }
 
     @GetMapping
@@ -51,19 +54,14 @@ public final class DeadLetterController {
         if (limit < 1 || limit > MAX_LIMIT) {
             throw Refused.invalid("The limit is %d; use 1 to %d", limit, MAX_LIMIT);
         }
-        List<DeadLetter> letters = platform.subscriptions().exists(name)
-                ? platform.subscriptions().deadLetters(name, limit)
-                : platform.views().deadLetters(name, limit);
+        List<DeadLetter> letters =
+                subscriptions.exists(name) ? subscriptions.deadLetters(name, limit) : views.deadLetters(name, limit);
         return letters.stream().map(DeadLetterController::show).toList();
     }
 
     @PostMapping("/replay")
     Map<String, Long> replay(@PathVariable String name) {
-        return Map.of(
-                "replayed",
-                platform.subscriptions().exists(name)
-                        ? platform.subscriptions().replay(name)
-                        : platform.views().replay(name));
+        return Map.of("replayed", subscriptions.exists(name) ? subscriptions.replay(name) : views.replay(name));
     }
 
     private static Shown show(DeadLetter letter) {

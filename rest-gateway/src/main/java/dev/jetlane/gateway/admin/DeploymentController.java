@@ -1,11 +1,10 @@
 package dev.jetlane.gateway.admin;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.jetlane.cluster.Platform;
 import dev.jetlane.cluster.deploy.DeployOptions;
 import dev.jetlane.cluster.deploy.DeployResult;
 import dev.jetlane.cluster.deploy.Deployments;
-import dev.jetlane.cluster.deploy.Unit;
+import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.refusal.Refused;
 import jakarta.servlet.http.HttpServletRequest;
@@ -55,15 +54,15 @@ public final class DeploymentController {
             @Nullable String version,
             @Nullable Boolean carryOver) {}
 
-    DeploymentController(Platform platform) {
-        this.deployments = platform.deployments();
+    DeploymentController(Deployments deployments) {
+        this.deployments = deployments;
     }
 
     @GetMapping("/deployments")
     List<Listed> list() {
         return deployments.list().stream()
                 .map(unit -> new Listed(
-                        unit.kind().label(),
+                        unit.kind(),
                         unit.name(),
                         unit.version(),
                         unit.jar() == null ? null : unit.jar().hash(),
@@ -98,7 +97,7 @@ public final class DeploymentController {
                 view,
                 Objects.requireNonNullElse(body.version(), "v1"),
                 Bodies.required(body.topic(), "The field 'topic'"),
-                new Unit.Plain(Bodies.required(body.key(), "The field 'key'"), body.time()),
+                new ViewUnit.Plain(Bodies.required(body.key(), "The field 'key'"), body.time()),
                 Objects.requireNonNullElse(body.carryOver(), false));
     }
 

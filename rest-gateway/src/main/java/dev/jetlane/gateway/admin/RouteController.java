@@ -2,7 +2,7 @@ package dev.jetlane.gateway.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.routes.RouteChange;
 import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.gateway.http.Bodies;
@@ -25,31 +25,33 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/routes")
 public final class RouteController {
-    private final Platform platform;
+    private final Control control;
+    private final Routes routes;
 
-    RouteController(Platform platform) {
-        this.platform = platform;
+    RouteController(Control control, Routes routes) {
+        this.control = control;
+        this.routes = routes;
     }
 
     @GetMapping
     ResponseEntity<byte[]> dump() {
-        return file(Routes.table(platform.control().state()));
+        return file(Routes.table(control.state()));
     }
 
     @PutMapping
     ResponseEntity<byte[]> load(@RequestParam(defaultValue = "false") boolean plain, HttpServletRequest request)
             throws IOException {
-        return file(platform.routes().load(RoutesFile.parse(Bodies.read(request, RoutesFile.MAX_BYTES)), plain));
+        return file(routes.load(RoutesFile.parse(Bodies.read(request, RoutesFile.MAX_BYTES)), plain));
     }
 
     @PostMapping("/undo")
     ResponseEntity<byte[]> undo() {
-        return file(platform.routes().undo());
+        return file(routes.undo());
     }
 
     @GetMapping("/history")
     List<RouteChange> history(@RequestParam(required = false) @Nullable String service) {
-        return Routes.history(platform.control().state()).stream()
+        return Routes.history(control.state()).stream()
                 .filter(change -> service == null || change.services().contains(service))
                 .toList();
     }

@@ -1,8 +1,8 @@
 package dev.jetlane.gateway.admin;
 
-import dev.jetlane.cluster.Platform;
 import dev.jetlane.cluster.sql.ViewQueries;
 import dev.jetlane.cluster.status.Status;
+import dev.jetlane.cluster.status.StatusMonitor;
 import dev.jetlane.gateway.http.Bodies;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
@@ -17,25 +17,26 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api")
 public final class StatusController {
-    private final Platform platform;
+    private final StatusMonitor monitor;
+    private final ViewQueries queries;
 
     record Query(@Nullable String query, @Nullable Integer limit) {}
 
-    StatusController(Platform platform) {
-        this.platform = platform;
+    StatusController(StatusMonitor monitor, ViewQueries queries) {
+        this.monitor = monitor;
+        this.queries = queries;
     }
 
     @GetMapping("/status")
     Status status() {
-        return platform.status();
+        return monitor.status();
     }
 
     @PostMapping("/sql")
     ViewQueries.Table sql(HttpServletRequest request) throws IOException {
         Query body = Bodies.json(request, Query.class);
-        return platform.queries()
-                .select(
-                        Bodies.required(body.query(), "The field 'query'"),
-                        Objects.requireNonNullElse(body.limit(), ViewQueries.DEFAULT_ROWS));
+        return queries.select(
+                Bodies.required(body.query(), "The field 'query'"),
+                Objects.requireNonNullElse(body.limit(), ViewQueries.DEFAULT_ROWS));
     }
 }

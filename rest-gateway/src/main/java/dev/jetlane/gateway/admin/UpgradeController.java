@@ -1,10 +1,12 @@
 package dev.jetlane.gateway.admin;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
-import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.status.Status;
-import dev.jetlane.cluster.views.Active;
-import dev.jetlane.cluster.views.Comparison;
+import dev.jetlane.cluster.status.StatusMonitor;
+import dev.jetlane.cluster.units.ActiveVersion;
+import dev.jetlane.cluster.views.Upgrades;
+import dev.jetlane.cluster.views.ViewComparison;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.refusal.Refused;
 import jakarta.servlet.http.HttpServletRequest;
@@ -22,21 +24,25 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/api/upgrades/{view}")
 public final class UpgradeController {
-    private final Platform platform;
+    private final Control control;
+    private final StatusMonitor monitor;
+    private final Upgrades upgrades;
 
     @JsonInclude(JsonInclude.Include.NON_NULL)
     record Versions(String active, @Nullable String previous, Map<String, Status.Fold> versions) {}
 
     record Switch(@Nullable String version) {}
 
-    UpgradeController(Platform platform) {
-        this.platform = platform;
+    UpgradeController(Control control, StatusMonitor monitor, Upgrades upgrades) {
+        this.control = control;
+        this.monitor = monitor;
+        this.upgrades = upgrades;
     }
 
     @GetMapping
     Versions versions(@PathVariable String view) {
-        Active active = platform.control().state().get(Active.ALL, view).orElse(null);
-        Status.ViewState state = platform.status().views().get(view);
+        ActiveVersion active = control.state().get(ActiveVersion.ALL, view).orElse(null);
+        Status.ViewState state = monitor.status().views().get(view);
         if (active == null || state == null) {
             throw Refused.notFound("No view is named '%s'", view);
         }
@@ -44,20 +50,20 @@ public final class UpgradeController {
     }
 
     @GetMapping("/compare")
-    Comparison compare(@PathVariable String view, @RequestParam String version) {
-        return platform.upgrades().compare(view, version);
+    ViewComparison compare(@PathVariable String view, @RequestParam String version) {
+        return upgrades.compare(view, version);
     }
 
     @PostMapping("/switch")
     Versions switchTo(@PathVariable String view, HttpServletRequest request) throws IOException {
         String version = Bodies.required(Bodies.json(request, Switch.class).version(), "The field 'version'");
-        platform.upgrades().switchTo(view, version);
+        upgrades.switchTo(view, version);
         return versions(view);
     }
 
     @PostMapping("/back")
     Versions switchBack(@PathVariable String view) {
-        platform.upgrades().switchBack(view);
+        upgrades.switchBack(view);
         return versions(view);
     }
 }

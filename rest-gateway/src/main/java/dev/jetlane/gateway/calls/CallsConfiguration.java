@@ -1,6 +1,6 @@
 package dev.jetlane.gateway.calls;
 
-import dev.jetlane.cluster.Platform;
+import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.gateway.http.Tokens;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -31,11 +31,10 @@ public class CallsConfiguration {
             Violation.ILLEGAL_PATH_CHARACTERS);
 
     @Bean
-    JettyServerCustomizer serviceCalls(Dispatcher dispatcher, Tokens tokens, Platform platform) {
+    JettyServerCustomizer serviceCalls(Dispatcher dispatcher, Tokens tokens, ViewCatalog views) {
         return server -> {
             allowAnyKey(server);
-            var calls = new ServiceCalls(
-                    dispatcher, tokens, new OwnWrites(dispatcher, platform.views(), server.getThreadPool()));
+            var calls = new ServiceCalls(dispatcher, tokens, new OwnWrites(dispatcher, views, server.getThreadPool()));
             server.setHandler(new FrontHandler(calls, server.getHandler()));
             // Jetty takes a server whose handlers may change for one that blocks, and hands each request to its pool.
             server.setDynamic(false);

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
-import dev.jetlane.gateway.GatewayOptions;
 import dev.jetlane.gateway.http.SessionCheck;
 import dev.jetlane.state.Secret;
 import java.security.MessageDigest;
@@ -21,7 +20,7 @@ import java.util.regex.Pattern;
  * One-use codes, and the sessions that they are traded for. Both work at every gateway. A session is its own expiry
  * time, signed; the signature covers the admin token, so changing that token ends all sessions.
  */
-final class Sessions implements SessionCheck {
+public final class Sessions implements SessionCheck {
     static final Duration CODE_LIFE = Duration.ofMinutes(15);
 
     private static final Duration SESSION_LIFE = Duration.ofHours(12);
@@ -35,10 +34,10 @@ final class Sessions implements SessionCheck {
     private final Secret secret;
     private final String adminToken;
 
-    Sessions(HazelcastInstance hazelcast, GatewayOptions options) {
+    public Sessions(HazelcastInstance hazelcast, Secret secret, String adminToken) {
         this.hazelcast = hazelcast;
-        this.secret = options.installation().secret();
-        this.adminToken = options.token();
+        this.secret = secret;
+        this.adminToken = adminToken;
     }
 
     String newCode() {

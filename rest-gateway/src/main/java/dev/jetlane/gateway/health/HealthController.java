@@ -1,7 +1,7 @@
 package dev.jetlane.gateway.health;
 
-import dev.jetlane.cluster.Platform;
 import dev.jetlane.cluster.status.Readiness;
+import dev.jetlane.cluster.status.StatusMonitor;
 import java.util.List;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -12,12 +12,12 @@ import org.springframework.web.bind.annotation.RestController;
 @RestController
 @RequestMapping("/actuator/health")
 public final class HealthController {
-    private final Platform platform;
+    private final StatusMonitor monitor;
 
     record Health(String status, List<String> waitingFor) {}
 
-    HealthController(Platform platform) {
-        this.platform = platform;
+    HealthController(StatusMonitor monitor) {
+        this.monitor = monitor;
     }
 
     @GetMapping("/liveness")
@@ -27,7 +27,7 @@ public final class HealthController {
 
     @GetMapping({"", "/readiness"})
     ResponseEntity<Health> readiness() {
-        Readiness readiness = platform.readiness();
+        Readiness readiness = monitor.readiness();
         return ResponseEntity.status(readiness.ready() ? 200 : 503)
                 .body(new Health(readiness.ready() ? "UP" : "DOWN", readiness.waitingFor()));
     }

@@ -1,7 +1,7 @@
 package dev.jetlane.gateway.health;
 
-import dev.jetlane.cluster.Platform;
 import dev.jetlane.cluster.status.Status;
+import dev.jetlane.cluster.status.StatusMonitor;
 import io.micrometer.core.instrument.MultiGauge;
 import io.micrometer.core.instrument.Tags;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -21,13 +21,13 @@ import org.springframework.web.bind.annotation.RestController;
 final class MetricsController {
     private static final Duration FRESH = Duration.ofSeconds(1);
 
-    private final Platform platform;
+    private final StatusMonitor monitor;
     private final PrometheusMeterRegistry registry;
     private final List<Consumer<Status>> updates = new ArrayList<>();
     private long staleAt = System.nanoTime();
 
-    MetricsController(Platform platform, PrometheusMeterRegistry registry) {
-        this.platform = platform;
+    MetricsController(StatusMonitor monitor, PrometheusMeterRegistry registry) {
+        this.monitor = monitor;
         this.registry = registry;
         single("ready", "1 where this gateway is ready", status -> status.ready() ? 1 : 0);
         single(
@@ -47,7 +47,7 @@ final class MetricsController {
     @GetMapping("/actuator/prometheus")
     synchronized ResponseEntity<String> scrape() {
         if (System.nanoTime() - staleAt >= 0) {
-            Status status = platform.status();
+            Status status = monitor.status();
             updates.forEach(update -> update.accept(status));
             staleAt = System.nanoTime() + FRESH.toNanos();
         }

@@ -1,6 +1,5 @@
 package dev.jetlane.gateway.http;
 
-import dev.jetlane.gateway.GatewayOptions;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.eclipse.jetty.http.HttpHeader;
@@ -10,7 +9,6 @@ import org.eclipse.jetty.server.Request;
 import org.eclipse.jetty.server.Response;
 import org.eclipse.jetty.server.handler.ErrorHandler;
 import org.eclipse.jetty.util.Callback;
-import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.jetty.JettyServerCustomizer;
 import org.springframework.boot.web.servlet.FilterRegistrationBean;
 import org.springframework.context.annotation.Bean;
@@ -23,10 +21,6 @@ import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
 @Configuration(proxyBeanMethods = false)
 @Import(ProblemAdvice.class)
 public class HttpConfiguration {
-    @Bean
-    Tokens tokens(GatewayOptions options, ObjectProvider<SessionCheck> sessions) {
-        return new Tokens(options.token(), options.dataToken(), sessions.getIfAvailable(() -> bearer -> false));
-    }
 
     @Bean
     FilterRegistrationBean<TokenGate> tokenFilter(Tokens tokens) {

@@ -1,7 +1,7 @@
 package dev.jetlane.gateway.http;
 
-import dev.jetlane.cluster.ClusterFailures;
 import dev.jetlane.cluster.jars.JarContents;
+import dev.jetlane.cluster.member.ClusterFailures;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.BrokerUnavailable;
 import dev.jetlane.views.ViewRestoring;

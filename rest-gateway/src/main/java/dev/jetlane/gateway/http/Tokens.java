@@ -13,7 +13,7 @@ public final class Tokens {
     private final byte[] data;
     private final SessionCheck sessions;
 
-    Tokens(String admin, String data, SessionCheck sessions) {
+    public Tokens(String admin, String data, SessionCheck sessions) {
         this.admin = admin.getBytes(UTF_8);
         this.data = data.getBytes(UTF_8);
         this.sessions = sessions;

@@ -6,10 +6,11 @@ import com.hazelcast.client.impl.clientside.HazelcastClientProxy;
 import com.hazelcast.cluster.Member;
 import com.hazelcast.core.EntryAdapter;
 import com.hazelcast.core.EntryEvent;
+import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.core.HazelcastJsonValue;
 import com.hazelcast.map.MapEvent;
-import dev.jetlane.cluster.Platform;
-import dev.jetlane.cluster.deploy.Unit;
+import dev.jetlane.cluster.units.ViewUnit;
+import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.views.Rows;
 import dev.jetlane.views.ViewId;
 import java.util.Set;
@@ -25,13 +26,15 @@ final class Feed {
     private record Registration(Wiring wiring, Rows rows, UUID id) {}
 
     final Set<EventStream> readers = new CopyOnWriteArraySet<>();
-    private final Platform platform;
+    private final HazelcastInstance hazelcast;
+    private final ViewCatalog views;
     private final Selection selection;
     private volatile @Nullable Registration registration;
     private boolean closed;
 
-    Feed(Platform platform, Selection selection) {
-        this.platform = platform;
+    Feed(HazelcastInstance hazelcast, ViewCatalog views, Selection selection) {
+        this.hazelcast = hazelcast;
+        this.views = views;
         this.selection = selection;
     }
 
@@ -49,18 +52,18 @@ final class Feed {
      * Blocks, and throws {@code Refused} where there is no such view.
      */
     synchronized void refresh() {
-        Unit view = platform.views().find(selection.view(), selection.version());
+        ViewUnit view = views.find(selection.view(), selection.version());
         // Each member gets the listener only some time after it is connected, and no public API tells of connections.
-        var client = ((HazelcastClientProxy) platform.hazelcast()).client;
+        var client = ((HazelcastClientProxy) hazelcast).client;
         var wiring = new Wiring(
                 view.viewId(),
-                Set.copyOf(platform.hazelcast().getCluster().getMembers()),
+                Set.copyOf(hazelcast.getCluster().getMembers()),
                 Set.copyOf(client.getConnectionManager().getActiveConnections()));
         Registration old = registration;
         if (closed || (old != null && old.wiring().equals(wiring))) {
             return;
         }
-        Rows rows = platform.views().rows(view);
+        Rows rows = views.rows(view);
         String key = selection.key();
         UUID id = key == null
                 ? rows.map().addEntryListener(new Listener(), false)

@@ -1,6 +1,7 @@
 package dev.jetlane.gateway.live;
 
-import dev.jetlane.cluster.Platform;
+import com.hazelcast.core.HazelcastInstance;
+import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.gateway.http.Access;
 import dev.jetlane.gateway.http.Needs;
 import dev.jetlane.gateway.views.ViewController;
@@ -23,8 +24,8 @@ import org.springframework.web.bind.annotation.RestController;
 public final class LiveController implements ApplicationListener<ContextClosedEvent> {
     private final LiveReads reads;
 
-    LiveController(Platform platform) {
-        this.reads = new LiveReads(platform);
+    LiveController(HazelcastInstance hazelcast, ViewCatalog views) {
+        this.reads = new LiveReads(hazelcast, views);
     }
 
     @GetMapping

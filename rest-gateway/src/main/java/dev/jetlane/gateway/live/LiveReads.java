@@ -1,6 +1,7 @@
 package dev.jetlane.gateway.live;
 
-import dev.jetlane.cluster.Platform;
+import com.hazelcast.core.HazelcastInstance;
+import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.threads.Daemons;
 import jakarta.servlet.AsyncContext;
@@ -24,13 +25,16 @@ final class LiveReads implements AutoCloseable {
     private static final int THREADS = 4;
     private static final Duration TICK = Duration.ofMillis(250);
 
-    private final Platform platform;
+    private final HazelcastInstance hazelcast;
+    private final ViewCatalog views;
+
     private final Map<Selection, Feed> feeds = new ConcurrentHashMap<>();
     private final ScheduledThreadPoolExecutor threads;
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task handles its own failures, and ends with the pool.
-    LiveReads(Platform platform) {
-        this.platform = platform;
+    LiveReads(HazelcastInstance hazelcast, ViewCatalog views) {
+        this.hazelcast = hazelcast;
+        this.views = views;
         threads = new ScheduledThreadPoolExecutor(
                 THREADS, Daemons.named("jetlane-live"), new ThreadPoolExecutor.DiscardPolicy());
         threads.scheduleWithFixedDelay(this::tick, TICK.toMillis(), TICK.toMillis(), TimeUnit.MILLISECONDS);
@@ -39,7 +43,7 @@ final class LiveReads implements AutoCloseable {
     synchronized void open(Selection selection, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         checkRoom(selection.key() == null);
-        Feed feed = feeds.computeIfAbsent(selection, absent -> new Feed(platform, selection));
+        Feed feed = feeds.computeIfAbsent(selection, absent -> new Feed(hazelcast, views, selection));
         feed.refresh();
         response.setContentType("text/event-stream;charset=utf-8");
         response.setHeader("Cache-Control", "no-store");

@@ -2,8 +2,6 @@ package dev.jetlane.gateway.rollout;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.jetlane.cluster.Platform;
-import dev.jetlane.cluster.rollout.RolloutDriver;
 import dev.jetlane.cluster.rollout.RolloutReport;
 import dev.jetlane.cluster.rollout.Rollouts;
 import dev.jetlane.gateway.http.Bodies;
@@ -29,9 +27,8 @@ import org.springframework.web.bind.annotation.RestController;
 /** Starts, shows and steers rollouts. */
 @RestController
 @RequestMapping("/api/rollouts")
-public final class RolloutController implements AutoCloseable {
+public final class RolloutController {
     private final Rollouts rollouts;
-    private final RolloutDriver driver;
 
     record Start(
             @Nullable String version,
@@ -40,9 +37,8 @@ public final class RolloutController implements AutoCloseable {
             @Nullable Duration stepTime,
             @Nullable List<String> ignore) {}
 
-    RolloutController(Platform platform) {
-        this.rollouts = new Rollouts(platform);
-        this.driver = RolloutDriver.start(platform, rollouts);
+    RolloutController(Rollouts rollouts) {
+        this.rollouts = rollouts;
     }
 
     @GetMapping
@@ -90,10 +86,5 @@ public final class RolloutController implements AutoCloseable {
     @ExceptionHandler
     void conflict(RolloutConflict conflict, HttpServletResponse response) throws IOException {
         Problems.write(response, 409, String.valueOf(conflict.getMessage()));
-    }
-
-    @Override
-    public void close() {
-        driver.close();
     }
 }

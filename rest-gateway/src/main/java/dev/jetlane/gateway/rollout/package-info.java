@@ -1,4 +1,4 @@
-/** Rollouts over HTTP, and this gateway's driver of them. */
+/** Rollouts over HTTP. */
 @NullMarked
 package dev.jetlane.gateway.rollout;
 

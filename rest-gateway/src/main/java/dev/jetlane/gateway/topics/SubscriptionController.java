@@ -1,6 +1,5 @@
 package dev.jetlane.gateway.topics;
 
-import dev.jetlane.cluster.Platform;
 import dev.jetlane.gateway.http.Access;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.gateway.http.Needs;
@@ -51,8 +50,8 @@ public final class SubscriptionController {
 
     record Rewind(@Nullable Start to) {}
 
-    SubscriptionController(Platform platform) {
-        this.subscriptions = platform.subscriptions();
+    SubscriptionController(Subscriptions subscriptions) {
+        this.subscriptions = subscriptions;
     }
 
     @Needs(Access.DATA)

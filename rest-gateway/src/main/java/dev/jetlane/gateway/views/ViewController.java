@@ -2,7 +2,6 @@ package dev.jetlane.gateway.views;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jetlane.cluster.Platform;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.gateway.http.Access;
 import dev.jetlane.gateway.http.Needs;
@@ -44,8 +43,8 @@ public final class ViewController {
 
     private final ViewCatalog views;
 
-    ViewController(Platform platform) {
-        this.views = platform.views();
+    ViewController(ViewCatalog views) {
+        this.views = views;
     }
 
     /** The key of {@code /api/views/VIEW/KEY}. Spring's own path variables would cut it at a semicolon. */

@@ -89,6 +89,12 @@ public final class Control implements AutoCloseable {
         return state;
     }
 
+    /** This process's state, once it has read the given revision. */
+    public ControlState stateAt(long revision) {
+        return await(state -> state.revision() >= revision, Duration.ofSeconds(10))
+                .orElseThrow(() -> Refused.unavailable("A member has not yet read revision %d", revision));
+    }
+
     /** The first state that meets the condition, or empty after the timeout. */
     public Optional<ControlState> await(Predicate<ControlState> condition, Duration timeout) {
         return waitFor(() -> condition.test(state), timeout) ? Optional.of(state) : Optional.empty();
@@ -100,18 +106,19 @@ public final class Control implements AutoCloseable {
      *
      * @return a state that includes the change
      */
-    public ControlState update(BiConsumer<ControlState, Change> decide) {
+    public ControlState update(BiConsumer<ControlState, ControlChange> decide) {
         // Outside the lock, so that writers do not queue up behind a broker that is down.
         refresh();
         synchronized (writing) {
             for (int race = 0; race < MAX_RACES; race++) {
                 ControlState before = state;
-                var change = new Change(before.revision() + 1, Instant.now().truncatedTo(ChronoUnit.MILLIS));
+                var change =
+                        new ControlChange(before.revision() + 1, Instant.now().truncatedTo(ChronoUnit.MILLIS));
                 decide.accept(before, change);
                 if (change.isEmpty()) {
                     return before;
                 }
-                Entry entry = change.toEntry();
+                ControlEntry entry = change.toEntry();
                 ownEntryApplied = false;
                 ownEntry = entry.id();
                 awaitPosition(log.append(entry) + 1);
@@ -195,7 +202,7 @@ public final class Control implements AutoCloseable {
     private void apply(ConsumerRecords<byte[], byte[]> records) {
         ControlState next = state;
         for (ConsumerRecord<byte[], byte[]> record : records) {
-            Entry entry = log.read(record, next.revision() == 0).orElse(null);
+            ControlEntry entry = log.read(record, next.revision() == 0).orElse(null);
             if (entry != null && entry.revision() == next.revision() + 1) {
                 next = next.after(entry);
                 if (entry.id().equals(ownEntry)) {

@@ -40,7 +40,7 @@ final class ControlLog {
     void createIfMissing() {
         broker.topics().create(partition.topic(), 1, Topics.KEPT);
         if (end() == 0) {
-            append(new Change(1, Instant.now()).toEntry());
+            append(new ControlChange(1, Instant.now()).toEntry());
         }
     }
 
@@ -66,7 +66,7 @@ final class ControlLog {
      *
      * @param first whether this is the log's first record, which must be genuine
      */
-    Optional<Entry> read(ConsumerRecord<byte[], byte[]> record, boolean first) {
+    Optional<ControlEntry> read(ConsumerRecord<byte[], byte[]> record, boolean first) {
         if (!checker.isGenuine(record)) {
             if (first) {
                 throw Refused.conflict(
@@ -77,7 +77,7 @@ final class ControlLog {
             LOG.warn("Ignoring a record with no valid signature at offset {} of {}", record.offset(), record.topic());
             return Optional.empty();
         }
-        Entry entry = Entry.parse(record.value());
+        ControlEntry entry = ControlEntry.parse(record.value());
         if (first && entry.revision() != 1) {
             throw Refused.conflict(
                     "The topic %s has lost its first records; restore it from a backup", partition.topic());
@@ -86,7 +86,7 @@ final class ControlLog {
     }
 
     /** Returns the entry's offset. Its producer ends with the call, so a write that timed out cannot land much later. */
-    long append(Entry entry) {
+    long append(ControlEntry entry) {
         Producer<byte[], byte[]> producer = broker.producer(Map.of(
                 "linger.ms", 0,
                 "max.block.ms", WRITE_TIMEOUT_MILLIS,
@@ -94,7 +94,10 @@ final class ControlLog {
                 "delivery.timeout.ms", WRITE_TIMEOUT_MILLIS));
         try {
             var record = broker.signer(partition.topic())
-                    .sign(0, Long.toString(entry.revision()).getBytes(UTF_8), Entry.JSON.writeValueAsBytes(entry));
+                    .sign(
+                            0,
+                            Long.toString(entry.revision()).getBytes(UTF_8),
+                            ControlEntry.JSON.writeValueAsBytes(entry));
             return broker.topics().await(producer.send(record)).offset();
         } finally {
             producer.close(Duration.ZERO);

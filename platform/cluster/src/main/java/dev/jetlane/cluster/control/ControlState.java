@@ -42,19 +42,19 @@ public final class ControlState {
         }
         return (NavigableMap<String, T>) table.parsed().computeIfAbsent(section.type(), type -> {
             var values = new TreeMap<String, T>();
-            table.json().forEach((name, json) -> values.put(name, Entry.JSON.treeToValue(json, section.type())));
+            table.json().forEach((name, json) -> values.put(name, ControlEntry.JSON.treeToValue(json, section.type())));
             return Collections.unmodifiableNavigableMap(values);
         });
     }
 
     /** The state that a change would make, with no broker involved. */
-    public ControlState with(Consumer<Change> edit) {
-        var change = new Change(revision + 1, Instant.EPOCH);
+    public ControlState with(Consumer<ControlChange> edit) {
+        var change = new ControlChange(revision + 1, Instant.EPOCH);
         edit.accept(change);
         return after(change.toEntry());
     }
 
-    ControlState after(Entry entry) {
+    ControlState after(ControlEntry entry) {
         var next = new HashMap<>(tables);
         entry.changes().forEach((section, changes) -> {
             Table before = tables.get(section);

@@ -1,18 +1,23 @@
 package dev.jetlane.cluster.deploy;
 
-import dev.jetlane.cluster.control.Change;
+import dev.jetlane.cluster.control.ControlChange;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.deploy.Inspection.Declared;
 import dev.jetlane.cluster.routes.Routes;
-import dev.jetlane.cluster.views.Active;
-import dev.jetlane.cluster.views.CarryOver;
+import dev.jetlane.cluster.units.ActiveVersion;
+import dev.jetlane.cluster.units.FoldUnit;
+import dev.jetlane.cluster.units.PendingCarryOver;
+import dev.jetlane.cluster.units.Retired;
+import dev.jetlane.cluster.units.ServiceUnit;
+import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.cluster.units.ViewUnit;
+import dev.jetlane.cluster.units.WindowUnit;
 import dev.jetlane.dispatcher.VersionId;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Namespace;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -61,19 +66,19 @@ final class Admission {
         return added;
     }
 
-    static void add(ControlState state, Change change, List<Unit> units, boolean carryOver) {
+    static void add(ControlState state, ControlChange change, List<Unit> units, boolean carryOver) {
         var activated = new HashSet<String>();
         for (Unit unit : units) {
             change.put(Unit.ALL, unit.key(), unit.deployedBy(change));
-            if (unit.kind() == Unit.Kind.VIEW) {
-                Optional<Active> active = state.get(Active.ALL, unit.name());
+            if (unit instanceof ViewUnit) {
+                Optional<ActiveVersion> active = state.get(ActiveVersion.ALL, unit.name());
                 if (active.isEmpty() && activated.add(unit.name())) {
-                    change.put(Active.ALL, unit.name(), new Active(unit.version(), null));
+                    change.put(ActiveVersion.ALL, unit.name(), new ActiveVersion(unit.version(), null));
                 } else if (active.isPresent() && carryOver) {
                     change.put(
-                            CarryOver.ALL,
+                            PendingCarryOver.ALL,
                             unit.name(),
-                            new CarryOver(active.get().version(), unit.version(), null));
+                            new PendingCarryOver(active.get().version(), unit.version(), null));
                 }
             }
         }
@@ -83,9 +88,9 @@ final class Admission {
     /** Refuses to take away a unit that is in use. */
     static void checkRemoval(ControlState state, Unit unit, boolean force) {
         boolean last = Unit.versionsOf(state, unit.name()).size() == 1;
-        if (unit.kind() == Unit.Kind.SERVICE) {
-            Routes.checkRemoval(state, unit.versionId(), force);
-        } else if (state.get(CarryOver.ALL, unit.name())
+        if (unit instanceof ServiceUnit service) {
+            Routes.checkRemoval(state, service.versionId(), force);
+        } else if (state.get(PendingCarryOver.ALL, unit.name())
                 .filter(carry -> carry.from().equals(unit.version()) || carry.failure() == null)
                 .isPresent()) {
             throw Refused.conflict("The rows of '%s' are being carried over; try again when that is done", unit.name());
@@ -96,22 +101,22 @@ final class Admission {
             if (!readers.isEmpty()) {
                 throw Refused.conflict("The %s is read by %s; undeploy that first", unit, readers.get(0));
             }
-        } else if (Active.is(state, unit)) {
+        } else if (ActiveVersion.is(state, unit)) {
             throw Refused.conflict("The %s is the active version; switch to another one first", unit);
         }
     }
 
-    static void remove(ControlState state, Change change, List<Unit> units) {
+    static void remove(ControlState state, ControlChange change, List<Unit> units) {
         for (Unit unit : units) {
             change.remove(Unit.ALL, unit.key()).put(Retired.ALL, unit.key(), new Retired(unit, change.revision()));
-            state.get(CarryOver.ALL, unit.name())
+            state.get(PendingCarryOver.ALL, unit.name())
                     .filter(carry -> carry.to().equals(unit.version()))
-                    .ifPresent(carry -> change.remove(CarryOver.ALL, unit.name()));
-            state.get(Active.ALL, unit.name()).ifPresent(active -> {
+                    .ifPresent(carry -> change.remove(PendingCarryOver.ALL, unit.name()));
+            state.get(ActiveVersion.ALL, unit.name()).ifPresent(active -> {
                 if (active.version().equals(unit.version())) {
-                    change.remove(Active.ALL, unit.name());
+                    change.remove(ActiveVersion.ALL, unit.name());
                 } else if (unit.version().equals(active.previous())) {
-                    change.put(Active.ALL, unit.name(), new Active(active.version(), null));
+                    change.put(ActiveVersion.ALL, unit.name(), new ActiveVersion(active.version(), null));
                 }
             });
         }
@@ -120,8 +125,8 @@ final class Admission {
 
     private static List<VersionId> services(List<Unit> units) {
         return units.stream()
-                .filter(unit -> unit.kind() == Unit.Kind.SERVICE)
-                .map(Unit::versionId)
+                .filter(ServiceUnit.class::isInstance)
+                .map(unit -> ((ServiceUnit) unit).versionId())
                 .toList();
     }
 
@@ -129,16 +134,16 @@ final class Admission {
         if (state.get(Retired.ALL, unit.key()).isPresent()) {
             throw Refused.unavailable("The earlier %s is still being removed; try again shortly", unit);
         }
-        if (state.get(CarryOver.ALL, unit.name()).isPresent()) {
+        if (state.get(PendingCarryOver.ALL, unit.name()).isPresent()) {
             throw Refused.unavailable("The rows of '%s' are being carried over; try again shortly", unit.name());
         }
-        if (unit.input() != null) {
-            checkTopic(unit.topic());
+        if (unit instanceof FoldUnit fold) {
+            fold.topics().forEach(Admission::checkTopic);
         }
         for (String view : unit.reads()) {
             if (all.stream()
-                    .noneMatch(other ->
-                            other.kind() == Unit.Kind.VIEW && other.name().equals(view))) {
+                    .noneMatch(
+                            other -> other instanceof ViewUnit && other.name().equals(view))) {
                 throw Refused.conflict(
                         "The %s reads the view '%s', which is not deployed; deploy it first", unit, view);
             }
@@ -151,13 +156,15 @@ final class Admission {
     }
 
     private static void checkNamesakes(Unit unit, Unit other) {
-        if (other.kind() != unit.kind()) {
+        if (!other.kind().equals(unit.kind())) {
             throw Refused.conflict("The %s has the name of the %s; choose another", unit, other);
         }
-        if (unit.kind() == Unit.Kind.WINDOW && Objects.equals(unit.resultTopic(), other.resultTopic())) {
+        if (unit instanceof WindowUnit window
+                && other instanceof WindowUnit sibling
+                && window.resultTopic().equals(sibling.resultTopic())) {
             throw Refused.conflict(
                     "The %s would publish every result to '%s' a second time, beside %s; write to another topic",
-                    unit, unit.resultTopic(), other.version());
+                    unit, window.resultTopic(), other.version());
         }
     }
 

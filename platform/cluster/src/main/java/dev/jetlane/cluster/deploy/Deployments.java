@@ -1,7 +1,6 @@
 package dev.jetlane.cluster.deploy;
 
 import dev.jetlane.api.spec.Names;
-import dev.jetlane.cluster.Platform;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.control.Section;
@@ -9,11 +8,21 @@ import dev.jetlane.cluster.deploy.Inspection.Declared;
 import dev.jetlane.cluster.jars.JarContents;
 import dev.jetlane.cluster.jars.JarStore;
 import dev.jetlane.cluster.jars.StoredJar;
-import dev.jetlane.cluster.member.MemberCall;
+import dev.jetlane.cluster.member.Members;
 import dev.jetlane.cluster.routes.Routes;
-import dev.jetlane.cluster.views.Active;
-import dev.jetlane.cluster.views.CarryOver;
+import dev.jetlane.cluster.status.StatusMonitor;
+import dev.jetlane.cluster.units.ActiveVersion;
+import dev.jetlane.cluster.units.FoldUnit;
+import dev.jetlane.cluster.units.PendingCarryOver;
+import dev.jetlane.cluster.units.Retired;
+import dev.jetlane.cluster.units.ServiceUnit;
+import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.cluster.units.ViewUnit;
+import dev.jetlane.cluster.views.RevisionBarrier;
+import dev.jetlane.cluster.views.ViewCatalog;
+import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.refusal.Refused;
+import dev.jetlane.state.Broker;
 import dev.jetlane.state.BrokerUnavailable;
 import dev.jetlane.threads.Waiting;
 import dev.jetlane.views.PlainView;
@@ -23,11 +32,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.kafka.common.KafkaException;
 
 /** Deploys and undeploys. Thread-safe. A deploy that fails leaves nothing deployed. */
@@ -36,14 +45,33 @@ public final class Deployments {
     private static final Duration INSPECTION = Duration.ofSeconds(30);
     private static final Duration PATIENCE = Duration.ofSeconds(60);
 
-    private final Platform platform;
+    private final Members members;
+    private final Broker broker;
+    private final Control control;
+    private final Routes routes;
+    private final ViewCatalog views;
+    private final Dispatcher dispatcher;
+    private final StatusMonitor monitor;
 
-    public Deployments(Platform platform) {
-        this.platform = platform;
+    public Deployments(
+            Members members,
+            Broker broker,
+            Control control,
+            Routes routes,
+            ViewCatalog views,
+            Dispatcher dispatcher,
+            StatusMonitor monitor) {
+        this.members = members;
+        this.broker = broker;
+        this.control = control;
+        this.routes = routes;
+        this.views = views;
+        this.dispatcher = dispatcher;
+        this.monitor = monitor;
     }
 
     public Collection<Unit> list() {
-        return platform.control().state().all(Unit.ALL).values();
+        return control.state().all(Unit.ALL).values();
     }
 
     /**
@@ -52,15 +80,16 @@ public final class Deployments {
      * @throws Refused naming the cause
      */
     public DeployResult deploy(Path file, DeployOptions options) {
-        ControlState state = platform.control().refresh();
+        ControlState state = control.refresh();
         if (options.once() != null && state.get(ONCE, options.once()).isPresent()) {
             return new DeployResult(null, List.of(), true);
         }
-        var store = new JarStore(platform.broker());
+        long revision = state.revision();
+        var store = new JarStore(broker);
         StoredJar jar = store.store(file, JarContents.hash(file), options.settings());
         try {
-            Inspection inspection = MemberCall.onMaster(
-                    platform.hazelcast(), "Loading the jar", INSPECTION, Inspection.of(jar, state.revision()));
+            Inspection inspection = members.callMaster(
+                    "Loading the jar", INSPECTION, JarInspector.class, inspector -> inspector.inspect(jar, revision));
             Predicate<Unit> identical = old -> old.jar() != null
                     && old.jar().hash().equals(jar.hash())
                     && store.settings(old.jar()).equals(options.settings());
@@ -71,15 +100,21 @@ public final class Deployments {
     }
 
     /** Deploys a view that keeps the latest JSON event under each value of the key field. */
-    public DeployResult deployPlain(String name, String version, String topic, Unit.Plain fields, boolean carryOver) {
+    public DeployResult deployPlain(
+            String name, String version, String topic, ViewUnit.Plain fields, boolean carryOver) {
         Names.requireVersion(Names.requireName("View", name), version);
-        Unit unit = Unit.of(
+        ViewUnit unit = ViewUnit.of(
                 PlainView.of(name, version, Names.requireTopic(topic), fields.key(), fields.time()), null, fields);
         var inspection = new Inspection(List.of(new Declared(unit, 0)), List.of());
         var options = new DeployOptions(Map.of(), carryOver, null);
-        platform.control().refresh();
+        control.refresh();
         return new DeployResult(
-                null, admit(inspection, old -> Objects.equals(old.input(), unit.input()), options), false);
+                null,
+                admit(
+                        inspection,
+                        old -> old instanceof ViewUnit view && view.input().equals(unit.input()),
+                        options),
+                false);
     }
 
     /**
@@ -88,33 +123,33 @@ public final class Deployments {
      * @param force lets a service's last version go although it has weight
      */
     public void undeploy(String name, String version, boolean force) {
-        ControlState after = platform.control().update((state, change) -> {
+        ControlState after = control.update((state, change) -> {
             Unit unit = state.get(Unit.ALL, Unit.key(name, version)).orElseThrow(() -> unknown(state, name, version));
             Admission.checkRemoval(state, unit, force);
             Admission.remove(state, change, List.of(unit));
         });
-        platform.routes().awaitFollowed(after);
+        routes.awaitFollowed(after);
         if (!awaitRemoved(List.of(Unit.key(name, version)))) {
             throw Refused.timedOut("%s %s is undeployed, and its job and data are still being removed", name, version);
         }
     }
 
     private List<DeployResult.Outcome> admit(Inspection inspection, Predicate<Unit> identical, DeployOptions options) {
-        Control control = platform.control();
+
         List<Unit> declared = inspection.units().stream().map(Declared::unit).toList();
         awaitRemoved(declared.stream().map(Unit::key).toList());
 
         ControlState before = control.state();
         for (Unit unit : Admission.additions(before, inspection.units(), identical)) {
-            new History(platform.broker(), platform.views()).check(before, unit, options.carryOver());
+            if (unit instanceof ViewUnit view) {
+                new RebuildCheck(broker, views).check(before, view, options.carryOver());
+            }
         }
         inspection.topics().forEach(topic -> Admission.checkTopic(topic.name()));
         // Fails where the broker's ACLs hide a topic, which would otherwise show only as a job that never answers.
-        platform.broker()
-                .topics()
+        broker.topics()
                 .describe(declared.stream()
-                        .filter(unit -> unit.input() != null)
-                        .map(Unit::topic)
+                        .flatMap(unit -> unit instanceof FoldUnit fold ? fold.topics().stream() : Stream.empty())
                         .collect(Collectors.toSet()));
         inspection.topics().forEach(this::create);
 
@@ -128,12 +163,12 @@ public final class Deployments {
             added.clear();
             additions.forEach(unit -> added.add(unit.deployedBy(change)));
         });
-        platform.routes().awaitFollowed(after);
+        routes.awaitFollowed(after);
         List<Unit> deployed = declared.stream()
                 .map(unit -> after.get(Unit.ALL, unit.key()).orElseThrow())
                 .toList();
         awaitAnswers(deployed, added, options);
-        MemberCall.awaitFollowed(platform.hazelcast(), after.revision());
+        RevisionBarrier.await(members, after.revision());
         return deployed.stream()
                 .map(unit -> outcome(after, unit, added.contains(unit)))
                 .toList();
@@ -141,12 +176,12 @@ public final class Deployments {
 
     private void create(Inspection.WantedTopic topic) {
         Map<String, String> settings = topic.compact() ? Map.of("cleanup.policy", "compact") : Map.of();
-        platform.broker().topics().create(topic.name(), topic.partitions(), settings);
+        broker.topics().create(topic.name(), topic.partitions(), settings);
     }
 
     private void awaitAnswers(List<Unit> units, List<Unit> added, DeployOptions options) {
         Supplier<Optional<String>> refusal = () -> added.stream()
-                .flatMap(unit -> CarryOver.failureOf(platform.control().state(), unit).stream())
+                .flatMap(unit -> PendingCarryOver.failureOf(control.state(), unit).stream())
                 .findFirst();
         boolean inTime =
                 Waiting.until(() -> refusal.get().isPresent() || units.stream().allMatch(this::answers), PATIENCE);
@@ -156,9 +191,9 @@ public final class Deployments {
         });
         for (Unit unit : inTime ? List.<Unit>of() : units) {
             // Carrying many rows over may take longer; its progress shows in the status.
-            if (!answers(unit) && !(options.carryOver() && unit.kind() == Unit.Kind.VIEW)) {
+            if (!answers(unit) && !(options.carryOver() && unit instanceof ViewUnit)) {
                 String cause =
-                        platform.status().problemOf(unit).map(": "::concat).orElse("");
+                        monitor.status().problemOf(unit).map(": "::concat).orElse("");
                 withdraw(added, options);
                 throw Refused.timedOut(
                         "The %s did not answer within %d s, so nothing was deployed%s",
@@ -168,13 +203,13 @@ public final class Deployments {
     }
 
     private boolean answers(Unit unit) {
-        return unit.kind() == Unit.Kind.SERVICE
-                ? platform.dispatcher().awaitAnswering(unit.versionId(), Duration.ofSeconds(1))
-                : platform.views().isRestored(unit);
+        return unit instanceof ServiceUnit service
+                ? dispatcher.awaitAnswering(service.versionId(), Duration.ofSeconds(1))
+                : views.isRestored((FoldUnit) unit);
     }
 
     private void withdraw(List<Unit> added, DeployOptions options) {
-        platform.control().update((state, change) -> {
+        control.update((state, change) -> {
             Admission.remove(
                     state,
                     change,
@@ -187,14 +222,13 @@ public final class Deployments {
     }
 
     private boolean awaitRemoved(List<String> keys) {
-        return platform.control()
-                .await(state -> keys.stream().noneMatch(state.all(Retired.ALL)::containsKey), PATIENCE)
+        return control.await(state -> keys.stream().noneMatch(state.all(Retired.ALL)::containsKey), PATIENCE)
                 .isPresent();
     }
 
     private void discardIfUnused(JarStore store, StoredJar jar) {
         try {
-            if (!Unit.jars(platform.control().refresh().all(Unit.ALL).values()).contains(jar)) {
+            if (!Unit.jars(control.refresh().all(Unit.ALL).values()).contains(jar)) {
                 store.delete(List.of(jar.topic()));
             }
         } catch (BrokerUnavailable | KafkaException e) {
@@ -204,13 +238,13 @@ public final class Deployments {
 
     private static DeployResult.Outcome outcome(ControlState state, Unit unit, boolean added) {
         String note = null;
-        if (added && unit.kind() == Unit.Kind.VIEW && !Active.is(state, unit)) {
+        if (added && unit instanceof ViewUnit && !ActiveVersion.is(state, unit)) {
             note = "It builds beside the active version. When it has caught up: jetlane views switch " + unit.key();
-        } else if (added && unit.kind() == Unit.Kind.SERVICE && Routes.weightOf(state, unit.versionId()) == 0) {
+        } else if (added && unit instanceof ServiceUnit service && Routes.weightOf(state, service.versionId()) == 0) {
             note = "It has weight 0. To move traffic to it: jetlane rollout " + unit.key();
         }
         return new DeployResult.Outcome(
-                unit.kind().label(), unit.name(), unit.version(), added ? "deployed" : "unchanged", note);
+                unit.kind(), unit.name(), unit.version(), added ? "deployed" : "unchanged", note);
     }
 
     private static Refused unknown(ControlState state, String name, String version) {

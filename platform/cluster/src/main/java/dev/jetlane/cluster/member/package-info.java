@@ -1,4 +1,4 @@
-/** What jobs and gateways reach on a member: the deployed code, the rows, and calls that must run there. */
+/** Reaching a member's own objects, from a job that runs on it or from a gateway. */
 @NullMarked
 package dev.jetlane.cluster.member;
 

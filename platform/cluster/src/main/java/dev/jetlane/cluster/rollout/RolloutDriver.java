@@ -2,7 +2,6 @@ package dev.jetlane.cluster.rollout;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jetlane.cluster.Platform;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.routing.rollout.Evidence;
@@ -31,25 +30,25 @@ public final class RolloutDriver implements AutoCloseable {
     private final Control control;
     private final Dispatcher dispatcher;
     private final Rollouts rollouts;
-    private final EvidenceBoard board;
+    private final SharedEvidence shared;
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(Daemons.named("jetlane-rollout"));
     private final ExecutorService copiers = Executors.newCachedThreadPool(Daemons.named("jetlane-rollout"));
     /** By stage. */
-    private final Map<String, Watch> watches = new ConcurrentHashMap<>();
+    private final Map<String, EvidenceCollector> collectors = new ConcurrentHashMap<>();
 
     private boolean failing;
 
-    private RolloutDriver(Platform platform, Rollouts rollouts) {
-        this.control = platform.control();
-        this.dispatcher = platform.dispatcher();
+    private RolloutDriver(Control control, Dispatcher dispatcher, Rollouts rollouts) {
+        this.control = control;
+        this.dispatcher = dispatcher;
         this.rollouts = rollouts;
-        this.board = rollouts.board();
+        this.shared = rollouts.shared();
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task logs its own failures, and ends with the timer.
-    public static RolloutDriver start(Platform platform, Rollouts rollouts) {
-        var driver = new RolloutDriver(platform, rollouts);
+    public static RolloutDriver start(Control control, Dispatcher dispatcher, Rollouts rollouts) {
+        var driver = new RolloutDriver(control, dispatcher, rollouts);
         driver.timer.scheduleWithFixedDelay(driver::tick, 0, TICK.toMillis(), TimeUnit.MILLISECONDS);
         return driver;
     }
@@ -58,7 +57,7 @@ public final class RolloutDriver implements AutoCloseable {
     @Override
     public void close() {
         timer.shutdownNow();
-        watches.values().forEach(Watch::close);
+        collectors.values().forEach(EvidenceCollector::close);
         copiers.shutdown();
     }
 
@@ -66,11 +65,11 @@ public final class RolloutDriver implements AutoCloseable {
         List<Rollout> active = control.state().all(Rollouts.ALL).values().stream()
                 .filter(Rollout::isActive)
                 .toList();
-        Set<String> ended = new HashSet<>(watches.keySet());
+        Set<String> ended = new HashSet<>(collectors.keySet());
         active.forEach(rollout -> ended.remove(rollout.stageId()));
         for (String stage : ended) {
-            requireNonNull(watches.remove(stage)).close();
-            board.forget(stage);
+            requireNonNull(collectors.remove(stage)).close();
+            shared.forget(stage);
         }
         boolean failed = false;
         for (Rollout rollout : active) {
@@ -87,8 +86,9 @@ public final class RolloutDriver implements AutoCloseable {
     }
 
     private void drive(Rollout rollout) {
-        Watch watch = watches.computeIfAbsent(rollout.stageId(), stage -> new Watch(dispatcher, rollout, copiers));
-        Evidence evidence = board.exchange(rollout, watch.evidence(System.currentTimeMillis()));
+        EvidenceCollector collector = collectors.computeIfAbsent(
+                rollout.stageId(), stage -> new EvidenceCollector(dispatcher, rollout, copiers));
+        Evidence evidence = shared.exchange(rollout, collector.evidence(System.currentTimeMillis()));
         long now = System.currentTimeMillis();
         Verdict verdict = Judge.judge(rollout, evidence, now);
         if (!rollout.after(verdict, evidence, now).equals(rollout)) {

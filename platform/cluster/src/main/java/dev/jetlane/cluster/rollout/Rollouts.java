@@ -1,12 +1,12 @@
 package dev.jetlane.cluster.rollout;
 
-import dev.jetlane.cluster.Platform;
-import dev.jetlane.cluster.control.Change;
+import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.control.ControlChange;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.control.Section;
-import dev.jetlane.cluster.deploy.Unit;
 import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.routing.Weights;
 import dev.jetlane.routing.rollout.Evidence;
@@ -25,12 +25,12 @@ public final class Rollouts {
 
     private final Control control;
     private final Routes routes;
-    private final EvidenceBoard board;
+    private final SharedEvidence shared;
 
-    public Rollouts(Platform platform) {
-        this.control = platform.control();
-        this.routes = platform.routes();
-        this.board = new EvidenceBoard(platform.hazelcast());
+    public Rollouts(HazelcastInstance hazelcast, Control control, Routes routes) {
+        this.control = control;
+        this.routes = routes;
+        this.shared = new SharedEvidence(hazelcast);
     }
 
     public RolloutReport start(String service, String version, Plan plan) {
@@ -60,11 +60,11 @@ public final class Rollouts {
     }
 
     public RolloutReport promote(String service) {
-        return steer(service, (rollout, now) -> rollout.promote(board.latest(rollout), now));
+        return steer(service, (rollout, now) -> rollout.promote(shared.latest(rollout), now));
     }
 
     public RolloutReport abort(String service) {
-        return steer(service, (rollout, now) -> rollout.abort(board.latest(rollout), now));
+        return steer(service, (rollout, now) -> rollout.abort(shared.latest(rollout), now));
     }
 
     public RolloutReport report(String service) {
@@ -77,8 +77,8 @@ public final class Rollouts {
         return reports;
     }
 
-    EvidenceBoard board() {
-        return board;
+    SharedEvidence shared() {
+        return shared;
     }
 
     /** Acts on a verdict. A pass counts only for the stage that was judged; a failure ends the attempt wherever it is. */
@@ -103,7 +103,7 @@ public final class Rollouts {
         return report(find(steered, service));
     }
 
-    private static void store(ControlState state, Change change, Rollout rollout) {
+    private static void store(ControlState state, ControlChange change, Rollout rollout) {
         String service = rollout.service();
         change.put(ALL, service, rollout);
         if (rollout.isActive()) {
@@ -132,7 +132,7 @@ public final class Rollouts {
     }
 
     private RolloutReport report(Rollout rollout) {
-        return RolloutReport.of(rollout, board.latest(rollout), System.currentTimeMillis());
+        return RolloutReport.of(rollout, shared.latest(rollout), System.currentTimeMillis());
     }
 
     private static Rollout find(ControlState state, String service) {

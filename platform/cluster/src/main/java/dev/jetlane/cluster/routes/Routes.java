@@ -2,11 +2,12 @@ package dev.jetlane.cluster.routes;
 
 import com.hazelcast.core.HazelcastException;
 import com.hazelcast.core.HazelcastInstance;
-import dev.jetlane.cluster.control.Change;
 import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.control.ControlChange;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.control.Section;
-import dev.jetlane.cluster.deploy.Unit;
+import dev.jetlane.cluster.units.ServiceUnit;
+import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.dispatcher.VersionId;
 import dev.jetlane.dispatcher.directory.Deployed;
 import dev.jetlane.dispatcher.directory.Directory;
@@ -78,12 +79,10 @@ public final class Routes {
     /** What gateways need to know of this state. */
     public static Directory directory(ControlState state) {
         var versions = new ArrayList<Deployed>();
-        for (Unit unit : state.all(Unit.ALL).values()) {
-            Unit.Serving serving = unit.serving();
-            if (serving != null) {
-                versions.add(new Deployed(
-                        unit.versionId(), serving.tokenRequired(), serving.idempotentPost(), serving.reads()));
-            }
+        for (ServiceUnit unit : Unit.all(state, ServiceUnit.class)) {
+            ServiceUnit.Serving serving = unit.serving();
+            versions.add(
+                    new Deployed(unit.versionId(), serving.tokenRequired(), serving.idempotentPost(), serving.reads()));
         }
         return new Directory(state.revision(), table(state), versions);
     }
@@ -134,19 +133,20 @@ public final class Routes {
     }
 
     /** Checks the routes of the services named, and adds them to the change. Call it once for each change. */
-    public static void stage(ControlState state, Change change, RouteTable routes, String cause) {
+    public static void stage(ControlState state, ControlChange change, RouteTable routes, String cause) {
         RouteTable next = table(state).load(routes, (service, version) -> isRunning(state, Unit.key(service, version)));
         record(state, change, next, cause, true);
     }
 
     /** Adds a passing route, such as a rollout's step, which {@link #undo} skips. */
-    public static void stageStep(ControlState state, Change change, String service, Weights weights, String cause) {
+    public static void stageStep(
+            ControlState state, ControlChange change, String service, Weights weights, String cause) {
         record(state, change, table(state).with(service, weights), cause, false);
     }
 
     /** Adds the route that some steps have led to, so that one {@link #undo} goes back to before the first of them. */
     public static void stageOutcome(
-            ControlState state, Change change, String service, Weights from, Weights to, String cause) {
+            ControlState state, ControlChange change, String service, Weights from, Weights to, String cause) {
         change.put(WEIGHTS, service, to);
         remember(
                 state,
@@ -160,7 +160,7 @@ public final class Routes {
                         true));
     }
 
-    public static void stageDeployed(ControlState state, Change change, List<VersionId> versions) {
+    public static void stageDeployed(ControlState state, ControlChange change, List<VersionId> versions) {
         RouteTable next = table(state);
         for (VersionId id : versions) {
             next = next.deployed(id.service(), id.version());
@@ -185,7 +185,7 @@ public final class Routes {
         }
     }
 
-    public static void stageUndeployed(ControlState state, Change change, List<VersionId> versions) {
+    public static void stageUndeployed(ControlState state, ControlChange change, List<VersionId> versions) {
         RouteTable next = table(state);
         for (VersionId id : versions) {
             Weights weights = next.weights(id.service()).orElse(null);
@@ -225,7 +225,8 @@ public final class Routes {
         return table;
     }
 
-    private static void record(ControlState state, Change change, RouteTable next, String cause, boolean undoable) {
+    private static void record(
+            ControlState state, ControlChange change, RouteTable next, String cause, boolean undoable) {
         var before = new TreeMap<String, SortedMap<String, Double>>();
         var after = new TreeMap<String, SortedMap<String, Double>>();
         state.all(WEIGHTS).forEach((service, weights) -> {
@@ -245,16 +246,14 @@ public final class Routes {
         }
     }
 
-    private static void remember(ControlState state, Change change, RouteChange entry) {
+    private static void remember(ControlState state, ControlChange change, RouteChange entry) {
         change.put(RouteChange.ALL, entry.key(), entry);
         history(state).stream().skip(MAX_HISTORY - 1).forEach(old -> change.remove(RouteChange.ALL, old.key()));
     }
 
     /** Whether the version under this {@link Unit#key} is deployed or declared plain. */
     public static boolean isRunning(ControlState state, String key) {
-        return state.get(Unit.ALL, key)
-                        .filter(unit -> unit.kind() == Unit.Kind.SERVICE)
-                        .isPresent()
+        return state.get(Unit.ALL, key).filter(ServiceUnit.class::isInstance).isPresent()
                 || state.get(PLAIN, key).isPresent();
     }
 

@@ -9,8 +9,9 @@ import com.hazelcast.sql.SqlRow;
 import com.hazelcast.sql.SqlStatement;
 import com.hazelcast.sql.impl.SqlErrorCode;
 import dev.jetlane.cluster.control.Control;
-import dev.jetlane.cluster.member.MemberCall;
-import dev.jetlane.cluster.views.Active;
+import dev.jetlane.cluster.member.Members;
+import dev.jetlane.cluster.units.ActiveVersion;
+import dev.jetlane.cluster.views.RevisionBarrier;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.refusal.Refused;
 import java.time.Duration;
@@ -36,12 +37,12 @@ public record ViewQueries(HazelcastInstance hazelcast, Control control, ViewCata
             throw Refused.invalid("The limit is %d; use 1 to %d", limit, MAX_ROWS);
         }
         for (String view :
-                SelectGuard.check(query, control.state().all(Active.ALL).keySet())) {
+                SelectGuard.check(query, control.state().all(ActiveVersion.ALL).keySet())) {
             if (!views.isRestored(views.find(view, null))) {
                 throw Refused.unavailable("The view '%s' is restoring; try again shortly", view);
             }
         }
-        MemberCall.awaitFollowed(hazelcast, control.state().revision());
+        RevisionBarrier.await(new Members(hazelcast), control.state().revision());
         var statement = new SqlStatement(query)
                 .setExpectedResultType(SqlExpectedResultType.ROWS)
                 .setCursorBufferSize(Math.min(limit + 1, 1000))

@@ -2,8 +2,9 @@ package dev.jetlane.cluster.status;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.jetlane.cluster.deploy.Unit;
 import dev.jetlane.cluster.supervisor.JobReport;
+import dev.jetlane.cluster.units.ServiceUnit;
+import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.messaging.subscription.SubscriptionStatus;
 import java.util.List;
 import java.util.Map;
@@ -76,7 +77,7 @@ public record Status(
             @Nullable String problem) {}
 
     public Optional<String> problemOf(Unit unit) {
-        return unit.kind() == Unit.Kind.SERVICE
+        return unit instanceof ServiceUnit
                 ? Optional.ofNullable(services.get(unit.name()))
                         .map(service -> service.versions().get(unit.version()))
                         .map(Version::problem)

@@ -1,30 +1,35 @@
 package dev.jetlane.cluster.supervisor;
 
 import com.hazelcast.core.HazelcastInstance;
-import dev.jetlane.cluster.control.Change;
+import dev.jetlane.cluster.code.DeployedCode;
+import dev.jetlane.cluster.code.UnitCode;
+import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.control.ControlChange;
 import dev.jetlane.cluster.control.ControlState;
-import dev.jetlane.cluster.deploy.Retired;
-import dev.jetlane.cluster.deploy.Unit;
 import dev.jetlane.cluster.jars.JarStore;
 import dev.jetlane.cluster.jars.StoredJar;
-import dev.jetlane.cluster.member.Code;
-import dev.jetlane.cluster.member.JobSources;
-import dev.jetlane.cluster.member.MemberContext;
+import dev.jetlane.cluster.jobs.JobSources;
 import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.cluster.subscriptions.StoredSubscriptions;
-import dev.jetlane.cluster.views.CarryOver;
+import dev.jetlane.cluster.units.FoldUnit;
+import dev.jetlane.cluster.units.PendingCarryOver;
+import dev.jetlane.cluster.units.Retired;
+import dev.jetlane.cluster.units.ServiceUnit;
+import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.cluster.units.ViewUnit;
+import dev.jetlane.cluster.views.SqlMappings;
 import dev.jetlane.dispatcher.ServiceMaps;
 import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.job.ServiceJob;
 import dev.jetlane.messaging.subscription.Subscription;
 import dev.jetlane.messaging.subscription.SubscriptionJob;
+import dev.jetlane.state.Broker;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.views.ViewLayout;
 import dev.jetlane.views.Views;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,23 +46,34 @@ public final class Goals {
     private static final Duration ABANDONED = Duration.ofMinutes(10);
 
     private final HazelcastInstance member;
-    private final MemberContext context;
+    private final Broker broker;
+    private final Control control;
+    private final DeployedCode deployed;
+    private final SqlMappings mappings;
     private final Views views;
     private final JarStore jars;
     private volatile Map<String, TopicInfo> sources = Map.of();
 
-    public Goals(HazelcastInstance member, MemberContext context) {
+    public Goals(
+            HazelcastInstance member,
+            Broker broker,
+            Control control,
+            DeployedCode deployed,
+            SqlMappings mappings,
+            Views views) {
         this.member = member;
-        this.context = context;
-        this.views = context.views(member).engine();
-        this.jars = new JarStore(context.broker());
+        this.broker = broker;
+        this.control = control;
+        this.deployed = deployed;
+        this.mappings = mappings;
+        this.views = views;
+        this.jars = new JarStore(broker);
     }
 
     /** By name, services first. Does not block. */
     Map<String, Goal> of(ControlState state) {
         var goals = new LinkedHashMap<String, Goal>();
-        Collection<Unit> units = state.all(Unit.ALL).values();
-        units.stream().filter(unit -> unit.input() == null).forEach(unit -> goals.put(unit.jobName(), service(unit)));
+        Unit.all(state, ServiceUnit.class).forEach(unit -> goals.put(unit.jobName(), service(unit)));
         goals.put(
                 "routes",
                 new Goal.Repeat(
@@ -65,11 +81,11 @@ public final class Goals {
                         Duration.ofSeconds(2),
                         () -> Routes.directory(state).publish(member)));
 
-        List<Unit> folds = units.stream().filter(unit -> unit.input() != null).toList();
+        List<FoldUnit> folds = Unit.all(state, FoldUnit.class);
         folds.forEach(unit -> goals.put(unit.jobName(), fold(unit)));
-        state.all(CarryOver.ALL).forEach((view, carry) -> {
-            Unit from = state.get(Unit.ALL, Unit.key(view, carry.from())).orElseThrow();
-            Unit to = state.get(Unit.ALL, Unit.key(view, carry.to())).orElseThrow();
+        state.all(PendingCarryOver.ALL).forEach((view, carry) -> {
+            ViewUnit from = Unit.find(state, ViewUnit.class, view, carry.from()).orElseThrow();
+            ViewUnit to = Unit.find(state, ViewUnit.class, view, carry.to()).orElseThrow();
             goals.remove(to.jobName());
             if (carry.failure() == null) {
                 goals.put(from.jobName(), new Goal.Stop(to, () -> {}, () -> carryOver(from, to)));
@@ -87,19 +103,18 @@ public final class Goals {
                 .values()
                 .forEach(gone -> goals.put(gone.jobName(), new Goal.Stop(gone, () -> {}, () -> remove(gone))));
 
-        Set<String> topics = folds.stream().map(Unit::topic).collect(Collectors.toSet());
+        Set<String> topics =
+                folds.stream().flatMap(fold -> fold.topics().stream()).collect(Collectors.toSet());
         goals.put(
                 "source topics",
                 new Goal.Repeat(
-                        topics,
-                        TOPIC_CHECK,
-                        () -> sources = context.broker().topics().describe(topics)));
+                        topics, TOPIC_CHECK, () -> sources = broker.topics().describe(topics)));
         goals.put("SQL mappings", new Goal.Repeat(state.revision(), Duration.ofSeconds(3), this::expose));
         goals.put("unused jars", new Goal.Repeat("", ABANDONED, this::sweepJars));
         return goals;
     }
 
-    private static Goal service(Unit unit) {
+    private static Goal service(ServiceUnit unit) {
         return new Goal.Run<>(
                 unit,
                 () -> Optional.of(unit),
@@ -107,71 +122,75 @@ public final class Goals {
                 true);
     }
 
-    private Goal fold(Unit unit) {
+    private Goal fold(FoldUnit unit) {
         Supplier<Optional<ViewLayout>> prepare = () -> {
-            try (Code code = context.code().open(unit)) {
+            try (UnitCode code = deployed.open(unit)) {
                 return views.prepare(unit.viewId(), code.fold());
             }
         };
-        Object inputs = List.of(unit, Optional.ofNullable(sources.get(unit.topic())));
+        Object inputs = List.of(
+                unit,
+                unit.topics().stream()
+                        .map(topic -> Optional.ofNullable(sources.get(topic)))
+                        .toList());
         return new Goal.Run<>(inputs, prepare, layout -> Views.pipeline(layout, JobSources.fold(unit)), false);
     }
 
     private void expose() {
-        context.mappings(member).reconcile(member.getCluster().getMembers());
+        mappings.reconcile(member.getCluster().getMembers());
     }
 
-    private void carryOver(Unit from, Unit to) {
+    private void carryOver(ViewUnit from, ViewUnit to) {
         // With a stale state, this could copy over a version that has begun to run.
-        if (context.control().refresh().get(CarryOver.ALL, to.name()).isEmpty()) {
+        if (control.refresh().get(PendingCarryOver.ALL, to.name()).isEmpty()) {
             return;
         }
-        Consumer<Change> outcome = copyRows(from, to);
-        context.control().update((state, change) -> {
+        Consumer<ControlChange> outcome = copyRows(from, to);
+        control.update((state, change) -> {
             if (state.all(Unit.ALL).containsValue(to)) {
                 outcome.accept(change);
             }
         });
     }
 
-    private Consumer<Change> copyRows(Unit from, Unit to) {
-        try (Code code = context.code().open(to)) {
+    private Consumer<ControlChange> copyRows(ViewUnit from, ViewUnit to) {
+        try (UnitCode code = deployed.open(to)) {
             views.carryOver(from.viewId(), to.viewId(), code.view());
-            return change -> change.remove(CarryOver.ALL, to.name());
+            return change -> change.remove(PendingCarryOver.ALL, to.name());
         } catch (IllegalArgumentException unreadable) {
-            var failed = new CarryOver(from.version(), to.version(), unreadable.getMessage());
-            return change -> change.put(CarryOver.ALL, to.name(), failed);
+            var failed = new PendingCarryOver(from.version(), to.version(), unreadable.getMessage());
+            return change -> change.put(PendingCarryOver.ALL, to.name(), failed);
         }
     }
 
     /** Requests have a deadline that is shorter than this wait, so nothing can be in flight after it. */
     private void drain(Retired retired) {
-        if (retired.unit().kind() == Unit.Kind.SERVICE) {
-            new Gateways(member).awaitDrained(retired.unit().versionId(), retired.revision(), DRAIN);
+        if (retired.unit() instanceof ServiceUnit service) {
+            new Gateways(member).awaitDrained(service.versionId(), retired.revision(), DRAIN);
         }
     }
 
     private void remove(Retired retired) {
         Unit unit = retired.unit();
         // With a stale state, this could remove a later deployment of the same name and version.
-        ControlState state = context.control().refresh();
+        ControlState state = control.refresh();
         if (!state.all(Retired.ALL).containsValue(retired)) {
             return;
         }
-        if (unit.kind() == Unit.Kind.SERVICE) {
+        if (unit instanceof ServiceUnit service) {
             ServiceMaps.drop(
                     member,
-                    unit.versionId(),
+                    service.versionId(),
                     Routes.table(state).weights(unit.name()).isEmpty());
-        } else {
-            context.mappings(member).release(unit.name());
-            views.drop(unit.viewId());
+        } else if (unit instanceof FoldUnit fold) {
+            mappings.release(fold.name());
+            views.drop(fold.viewId());
         }
         StoredJar jar = unit.jar();
         if (jar != null && !Unit.jars(state.all(Unit.ALL).values()).contains(jar)) {
             jars.delete(List.of(jar.topic()));
         }
-        context.control().update((latest, change) -> {
+        control.update((latest, change) -> {
             if (latest.all(Retired.ALL).containsValue(retired)) {
                 change.remove(Retired.ALL, unit.key());
             }
@@ -179,19 +198,16 @@ public final class Goals {
     }
 
     private void remove(Subscription deleted) {
-        if (context.control()
-                .refresh()
-                .get(StoredSubscriptions.DELETED, deleted.id())
-                .isPresent()) {
-            SubscriptionJob.drop(member, context.broker(), deleted);
-            context.control().update((state, change) -> change.remove(StoredSubscriptions.DELETED, deleted.id()));
+        if (control.refresh().get(StoredSubscriptions.DELETED, deleted.id()).isPresent()) {
+            SubscriptionJob.drop(member, broker, deleted);
+            control.update((state, change) -> change.remove(StoredSubscriptions.DELETED, deleted.id()));
         }
     }
 
     /** A gateway that dies during a deploy leaves its jar behind. */
     private void sweepJars() {
         var unused = new ArrayList<>(jars.storedBefore(Instant.now().minus(ABANDONED)));
-        Unit.jars(context.control().refresh().all(Unit.ALL).values()).forEach(jar -> unused.remove(jar.topic()));
+        Unit.jars(control.refresh().all(Unit.ALL).values()).forEach(jar -> unused.remove(jar.topic()));
         jars.delete(unused);
     }
 }

@@ -9,6 +9,7 @@ import com.hazelcast.partition.MigrationListener;
 import com.hazelcast.partition.MigrationState;
 import com.hazelcast.partition.ReplicaMigrationEvent;
 import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.member.Members;
 import dev.jetlane.threads.Daemons;
 import java.time.Duration;
 import java.util.Map;
@@ -31,18 +32,18 @@ public final class Supervisor implements AutoCloseable {
     private final HazelcastInstance member;
     private final Control control;
     private final Goals goals;
-    private final Jobs jobs;
-    private final Map<String, Keeper> keepers = new ConcurrentHashMap<>();
-    private final ExecutorService workers = Executors.newCachedThreadPool(Daemons.named("jetlane-keeper"));
+    private final JetJobs jobs;
+    private final Map<String, GoalRunner> runners = new ConcurrentHashMap<>();
+    private final ExecutorService workers = Executors.newCachedThreadPool(Daemons.named("jetlane-runner"));
     private final Semaphore wakeUps = new Semaphore(0);
     private final Control.Listening listening;
-    private Roster lastMembers = Roster.NONE;
+    private JobMembers lastMembers = JobMembers.NONE;
 
     private Supervisor(HazelcastInstance member, Control control, Goals goals) {
         this.member = member;
         this.control = control;
         this.goals = goals;
-        this.jobs = new Jobs(member);
+        this.jobs = new JetJobs(member);
         this.listening = control.onChange(state -> wakeUps.release());
     }
 
@@ -78,25 +79,22 @@ public final class Supervisor implements AutoCloseable {
         return supervisor;
     }
 
-    public static boolean isMaster(HazelcastInstance member) {
-        return isOldest(member.getCluster().getMembers());
-    }
-
-    private static boolean isOldest(Set<Member> members) {
-        return members.stream().findFirst().filter(Member::localMember).isPresent();
+    /** Whether the rows and their backups are all in place. */
+    public boolean isBalanced() {
+        return member.getPartitionService().isClusterSafe();
     }
 
     /** Jet's live jobs, whoever submitted them, and why any of ours is in trouble. */
     public JobReport report() {
         var problems = new TreeMap<String, String>();
-        keepers.forEach((name, keeper) -> keeper.problem().ifPresent(problem -> problems.put(name, problem)));
+        runners.forEach((name, runner) -> runner.problem().ifPresent(problem -> problems.put(name, problem)));
         return new JobReport(jobs.live(), problems);
     }
 
     @Override
     public void close() {
         listening.close();
-        keepers.values().forEach(Keeper::hush);
+        runners.values().forEach(GoalRunner::ignoreFailures);
         workers.shutdownNow();
     }
 
@@ -116,28 +114,28 @@ public final class Supervisor implements AutoCloseable {
 
     private void reconcile() {
         Set<Member> view = member.getCluster().getMembers();
-        Roster members = lastMembers.next(view, member.getPartitionService().getPartitions());
+        JobMembers members = lastMembers.next(view, member.getPartitionService().getPartitions());
         boolean regrouped = !members.equals(lastMembers);
         lastMembers = members;
-        if (!isOldest(view)) {
-            keepers.values().forEach(Keeper::resign);
-            keepers.clear();
+        if (!Members.isMaster(view)) {
+            runners.values().forEach(GoalRunner::resign);
+            runners.clear();
             return;
         }
         Map<String, Goal> wanted = goals.of(control.state());
         wanted.put("jobs of an earlier master", new Goal.Repeat("", Duration.ofMinutes(10), this::adoptJobs));
-        wanted.forEach((name, goal) -> keeper(name).pursue(goal, members, regrouped));
-        keepers.entrySet()
+        wanted.forEach((name, goal) -> runner(name).pursue(goal, members, regrouped));
+        runners.entrySet()
                 .removeIf(entry ->
                         !wanted.containsKey(entry.getKey()) && entry.getValue().retire(members));
     }
 
-    /** A job that is no longer wanted gets a keeper, which ends it. */
+    /** A job that is no longer wanted gets a runner, which ends it. */
     private void adoptJobs() {
-        jobs.supervised().forEach(name -> keeper(name).mayHaveJob());
+        jobs.supervised().forEach(name -> runner(name).mayHaveJob());
     }
 
-    private Keeper keeper(String name) {
-        return keepers.computeIfAbsent(name, any -> new Keeper(name, jobs, workers, wakeUps::release));
+    private GoalRunner runner(String name) {
+        return runners.computeIfAbsent(name, any -> new GoalRunner(name, jobs, workers, wakeUps::release));
     }
 }

@@ -1,10 +1,11 @@
 package dev.jetlane.cluster.views;
 
 import dev.jetlane.api.spec.ViewSpec;
+import dev.jetlane.cluster.code.DeployedCode;
+import dev.jetlane.cluster.code.UnitCode;
 import dev.jetlane.cluster.control.Control;
-import dev.jetlane.cluster.deploy.Unit;
-import dev.jetlane.cluster.member.Code;
-import dev.jetlane.cluster.member.DeployedCode;
+import dev.jetlane.cluster.units.ActiveVersion;
+import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.views.Views;
 import java.util.HashMap;
 import java.util.List;
@@ -31,8 +32,8 @@ public final class SqlMappings {
 
     /** Cheap where nothing has changed. */
     public synchronized void reconcile() {
-        for (Unit view : Active.units(control.state())) {
-            try (Code declared = code.open(view)) {
+        for (ViewUnit view : ActiveVersion.units(control.state())) {
+            try (UnitCode declared = code.open(view)) {
                 ViewSpec<?, ?> spec = declared.view();
                 // Rows that are not records get their columns from a sample, which new events may change.
                 List<?> basis = spec.view().rowType().isRecord()
@@ -50,7 +51,7 @@ public final class SqlMappings {
 
     /** Makes sure that SQL no longer points at a version that was undeployed. */
     public synchronized void release(String view) {
-        if (control.state().get(Active.ALL, view).isEmpty()) {
+        if (control.state().get(ActiveVersion.ALL, view).isEmpty()) {
             engine.hide(view);
             exposed.remove(view);
         }

@@ -1,10 +1,12 @@
 package dev.jetlane.cluster.views;
 
-import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
-import dev.jetlane.cluster.deploy.Unit;
-import dev.jetlane.cluster.member.MemberCall;
+import dev.jetlane.cluster.member.Members;
+import dev.jetlane.cluster.units.ActiveVersion;
+import dev.jetlane.cluster.units.PendingCarryOver;
+import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import java.time.Duration;
@@ -16,30 +18,30 @@ import java.util.function.UnaryOperator;
 public final class Upgrades {
     private static final Duration CATCH_UP = Duration.ofSeconds(5);
 
-    private final HazelcastInstance hazelcast;
+    private final Members members;
     private final Broker broker;
     private final Control control;
     private final ViewCatalog views;
 
-    public Upgrades(HazelcastInstance hazelcast, Broker broker, Control control, ViewCatalog views) {
-        this.hazelcast = hazelcast;
+    public Upgrades(Members members, Broker broker, Control control, ViewCatalog views) {
+        this.members = members;
         this.broker = broker;
         this.control = control;
         this.views = views;
     }
 
-    public Comparison compare(String view, String version) {
-        Unit active = views.find(view, null);
-        Unit candidate = views.find(view, version);
+    public ViewComparison compare(String view, String version) {
+        ViewUnit active = views.find(view, null);
+        ViewUnit candidate = views.find(view, version);
         if (active.equals(candidate)) {
             throw Refused.invalid("The %s is the active version; name another to compare it with", active);
         }
-        return new Comparer(views.rows(active), views.rows(candidate)).compare(active.version(), version);
+        return new ViewComparer(views.rows(active), views.rows(candidate)).compare(active.version(), version);
     }
 
     /** Returns when services and SQL read the version. Refused unless it has all that was published before the call. */
     public void switchTo(String view, String version) {
-        Unit candidate = ViewCatalog.find(control.refresh(), view, version);
+        ViewUnit candidate = ViewCatalog.find(control.refresh(), view, version);
         if (!hasCaughtUp(candidate)) {
             throw Refused.conflict("The %s has not caught up with its topic yet; try again when it has", candidate);
         }
@@ -47,8 +49,9 @@ public final class Upgrades {
         // the new version can be answered from the old one.
         point(
                 candidate,
-                old -> new Active(old.version(), old.previous(), Instant.now().plus(Active.LONGEST_HOLD)));
-        point(candidate, old -> new Active(version, old.version()));
+                old -> new ActiveVersion(
+                        old.version(), old.previous(), Instant.now().plus(ActiveVersion.LONGEST_HOLD)));
+        point(candidate, old -> new ActiveVersion(version, old.version()));
     }
 
     public void switchBack(String view) {
@@ -56,39 +59,44 @@ public final class Upgrades {
         ViewCatalog.find(state, view, null);
         switchTo(
                 view,
-                state.get(Active.ALL, view)
-                        .map(Active::previous)
+                state.get(ActiveVersion.ALL, view)
+                        .map(ActiveVersion::previous)
                         .orElseThrow(
                                 () -> Refused.conflict("The view '%s' has no earlier version to go back to", view)));
     }
 
-    private void point(Unit candidate, UnaryOperator<Active> move) {
+    private void point(ViewUnit candidate, UnaryOperator<ActiveVersion> move) {
         String view = candidate.name();
         ControlState after = control.update((state, change) -> {
             if (!state.all(Unit.ALL).containsValue(candidate)
-                    || state.get(CarryOver.ALL, view).isPresent()) {
+                    || state.get(PendingCarryOver.ALL, view).isPresent()) {
                 throw Refused.conflict("The view '%s' is being changed; try again", view);
             }
-            if (!Active.is(state, candidate)) {
+            if (!ActiveVersion.is(state, candidate)) {
                 change.put(
-                        Active.ALL, view, move.apply(state.get(Active.ALL, view).orElseThrow()));
+                        ActiveVersion.ALL,
+                        view,
+                        move.apply(state.get(ActiveVersion.ALL, view).orElseThrow()));
             }
         });
-        MemberCall.awaitFollowed(hazelcast, after.revision());
+        RevisionBarrier.await(members, after.revision());
     }
 
-    private boolean hasCaughtUp(Unit view) {
+    private boolean hasCaughtUp(ViewUnit view) {
+        return views.isRestored(view) && view.topics().stream().allMatch(topic -> hasRead(view, topic));
+    }
+
+    private boolean hasRead(ViewUnit view, String name) {
         var last = new HashMap<Integer, Long>();
         broker.topics()
-                .describe(view.topic())
+                .describe(name)
                 .ifPresent(topic -> broker.topics()
                         .ends(topic.topicPartitions())
                         .forEach((partition, end) -> last.put(partition.partition(), end - 1)));
         last.values().removeIf(offset -> offset < 0);
-        return views.isRestored(view)
-                && views.engine()
-                        .reflects(view.viewId(), last, CATCH_UP)
-                        .handle((done, failure) -> failure == null)
-                        .join();
+        return views.engine()
+                .reflects(view.viewId(), last, CATCH_UP)
+                .handle((done, failure) -> failure == null)
+                .join();
     }
 }

@@ -4,7 +4,10 @@ import com.hazelcast.core.HazelcastException;
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
-import dev.jetlane.cluster.deploy.Unit;
+import dev.jetlane.cluster.units.ActiveVersion;
+import dev.jetlane.cluster.units.FoldUnit;
+import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.messaging.Position;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
@@ -53,7 +56,7 @@ public final class ViewCatalog {
         return rows;
     }
 
-    public Rows rows(Unit view) {
+    public Rows rows(ViewUnit view) {
         return snapshot().versions().computeIfAbsent(view.viewId(), engine::rows);
     }
 
@@ -67,12 +70,12 @@ public final class ViewCatalog {
      * @param version null for the active one
      * @throws Refused where there is none
      */
-    public Unit find(String view, @Nullable String version) {
+    public ViewUnit find(String view, @Nullable String version) {
         return find(control.state(), view, version);
     }
 
     /** False also while the cluster cannot say. */
-    public boolean isRestored(Unit fold) {
+    public boolean isRestored(FoldUnit fold) {
         try {
             return engine.isRestored(fold.viewId());
         } catch (HazelcastException | IllegalStateException unreachable) {
@@ -81,10 +84,10 @@ public final class ViewCatalog {
     }
 
     /** Completes when those of the views that read the positions' topics have applied the records up to them. */
-    public CompletableFuture<Void> reflects(Collection<Unit> views, List<Position> positions, Duration timeout) {
+    public CompletableFuture<Void> reflects(Collection<ViewUnit> views, List<Position> positions, Duration timeout) {
         return CompletableFuture.allOf(views.stream()
                 .flatMap(view -> positions.stream()
-                        .filter(position -> position.topic().equals(view.topic()))
+                        .filter(position -> view.topics().contains(position.topic()))
                         .map(position -> engine.reflects(view.viewId(), position.lastOffsets(), timeout)))
                 .toArray(CompletableFuture<?>[]::new));
     }
@@ -103,24 +106,27 @@ public final class ViewCatalog {
                 .sum();
     }
 
-    private List<Unit> folds(String name) {
-        List<Unit> folds = Unit.versionsOf(control.state(), name);
-        if (folds.isEmpty() || folds.get(0).kind() == Unit.Kind.SERVICE) {
+    private List<FoldUnit> folds(String name) {
+        List<FoldUnit> folds = Unit.versionsOf(control.state(), FoldUnit.class, name);
+        if (folds.isEmpty()) {
             throw Refused.notFound("No view, window or subscription is named '%s'", name);
         }
         return folds;
     }
 
-    static Unit find(ControlState state, String view, @Nullable String version) {
-        Unit active = Active.unit(state, view).orElseThrow(() -> Refused.notFound("No view is named '%s'", view));
+    static ViewUnit find(ControlState state, String view, @Nullable String version) {
+        ViewUnit active =
+                ActiveVersion.unit(state, view).orElseThrow(() -> Refused.notFound("No view is named '%s'", view));
         return version == null
                 ? active
-                : state.get(Unit.ALL, Unit.key(view, version))
+                : Unit.find(state, ViewUnit.class, view, version)
                         .orElseThrow(() -> Refused.notFound("The view '%s' has no version '%s'", view, version));
     }
 
     private ControlState afterSwitch(String view) {
-        return control.await(state -> Active.holdOn(state, view).isZero(), Active.holdOn(control.state(), view))
+        return control.await(
+                        state -> ActiveVersion.holdOn(state, view).isZero(),
+                        ActiveVersion.holdOn(control.state(), view))
                 .orElseGet(control::state);
     }
 
@@ -133,8 +139,9 @@ public final class ViewCatalog {
         ControlState state = control.state();
         var versions = new ConcurrentHashMap<>(snapshot.versions());
         versions.keySet()
-                .retainAll(
-                        state.all(Unit.ALL).values().stream().map(Unit::viewId).collect(Collectors.toSet()));
+                .retainAll(Unit.all(state, ViewUnit.class).stream()
+                        .map(ViewUnit::viewId)
+                        .collect(Collectors.toSet()));
         var next = new Snapshot(state, new ConcurrentHashMap<>(), versions);
         snapshot = next;
         return next;

@@ -68,8 +68,8 @@ class ControlTest {
             var genuine = new ArrayList<ConsumerRecord<byte[], byte[]>>();
             Records.read(broker, new TopicPartition("_forged.control", 0), 0, genuine::add);
             ConsumerRecord<byte[], byte[]> old = genuine.get(1);
-            byte[] next = Entry.JSON.writeValueAsBytes(
-                    new Change(4, Instant.now()).put(COUNTS, "n", 99).toEntry());
+            byte[] next = ControlEntry.JSON.writeValueAsBytes(
+                    new ControlChange(4, Instant.now()).put(COUNTS, "n", 99).toEntry());
 
             Stream.of(old.value(), next, null, "junk".getBytes(UTF_8))
                     .map(value -> new ProducerRecord<>(old.topic(), 0, old.key(), value, old.headers()))

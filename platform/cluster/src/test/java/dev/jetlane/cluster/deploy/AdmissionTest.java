@@ -6,7 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.deploy.Inspection.Declared;
 import dev.jetlane.cluster.routes.Routes;
-import dev.jetlane.cluster.views.Active;
+import dev.jetlane.cluster.units.ActiveVersion;
+import dev.jetlane.cluster.units.Retired;
+import dev.jetlane.cluster.units.ServiceUnit;
+import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.cluster.units.ViewUnit;
+import dev.jetlane.cluster.units.WindowUnit;
 import dev.jetlane.refusal.Refused;
 import java.time.Instant;
 import java.util.List;
@@ -15,7 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class AdmissionTest {
-    private static final Unit VIEW = fold(Unit.Kind.VIEW, "totals", "v1", null);
+    private static final Unit VIEW = view("totals", "v1");
     private static final Unit SERVICE = service("shop", "v1");
 
     private final ControlState state = deploy(ControlState.EMPTY, VIEW, SERVICE);
@@ -40,14 +45,13 @@ class AdmissionTest {
 
     @Test
     void namesAndResultTopicsCannotClash() {
-        ControlState withWindow = deploy(state, fold(Unit.Kind.WINDOW, "hourly", "v1", "out"));
+        ControlState withWindow = deploy(state, window("hourly", "v1", "out"));
 
         assertThatThrownBy(() -> deploy(state, service("totals", "v2")))
                 .hasMessageContaining("has the name of the view");
-        assertThatThrownBy(() -> deploy(withWindow, fold(Unit.Kind.WINDOW, "hourly", "v2", "out")))
+        assertThatThrownBy(() -> deploy(withWindow, window("hourly", "v2", "out")))
                 .hasMessageContaining("a second time");
-        assertThat(deploy(withWindow, fold(Unit.Kind.WINDOW, "hourly", "v2", "other"))
-                        .all(Unit.ALL))
+        assertThat(deploy(withWindow, window("hourly", "v2", "other")).all(Unit.ALL))
                 .hasSize(4);
     }
 
@@ -67,7 +71,7 @@ class AdmissionTest {
         int removals = 0;
         for (int step = 0; step < 3000; step++) {
             String version = "v" + random.nextInt(3);
-            Unit unit = random.nextBoolean() ? service("shop", version) : fold(Unit.Kind.VIEW, "totals", version, null);
+            Unit unit = random.nextBoolean() ? service("shop", version) : view("totals", version);
             try {
                 ControlState before = now;
                 if (random.nextBoolean()) {
@@ -88,9 +92,9 @@ class AdmissionTest {
                             .map(route -> List.copyOf(route.shares().keySet()))
                             .orElse(List.of()))
                     .isEqualTo(services);
-            assertThat(Active.unit(now, "totals").isPresent())
+            assertThat(ActiveVersion.unit(now, "totals").isPresent())
                     .isEqualTo(!Unit.versionsOf(now, "totals").isEmpty());
-            assertThat(services.isEmpty() || Active.unit(now, "totals").isPresent())
+            assertThat(services.isEmpty() || ActiveVersion.unit(now, "totals").isPresent())
                     .isTrue();
         }
         assertThat(removals).isGreaterThan(100);
@@ -103,20 +107,16 @@ class AdmissionTest {
                 change -> Admission.add(state, change, Admission.additions(state, declared, old -> false), false));
     }
 
-    private static Unit fold(Unit.Kind kind, String name, String version, String results) {
-        return new Unit(
-                kind, name, version, 0, Instant.EPOCH, null, new Unit.Input("sales", results, null, false), null);
+    private static Unit view(String name, String version) {
+        return new ViewUnit(name, version, 0, Instant.EPOCH, null, new ViewUnit.Input("sales", null, false));
+    }
+
+    private static Unit window(String name, String version, String results) {
+        return new WindowUnit(name, version, 0, Instant.EPOCH, null, new WindowUnit.Input("sales", results));
     }
 
     private static Unit service(String name, String version) {
-        return new Unit(
-                Unit.Kind.SERVICE,
-                name,
-                version,
-                0,
-                Instant.EPOCH,
-                null,
-                null,
-                new Unit.Serving(List.of("totals"), false, false));
+        return new ServiceUnit(
+                name, version, 0, Instant.EPOCH, null, new ServiceUnit.Serving(List.of("totals"), false, false));
     }
 }

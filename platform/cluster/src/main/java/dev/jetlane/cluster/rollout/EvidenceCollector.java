@@ -1,0 +1,144 @@
+package dev.jetlane.cluster.rollout;
+
+import dev.jetlane.dispatcher.client.Dispatcher;
+import dev.jetlane.dispatcher.message.Call;
+import dev.jetlane.dispatcher.message.Reply;
+import dev.jetlane.routing.rollout.Answer;
+import dev.jetlane.routing.rollout.Comparison;
+import dev.jetlane.routing.rollout.Evidence;
+import dev.jetlane.routing.rollout.Outcome;
+import dev.jetlane.routing.rollout.Recorder;
+import dev.jetlane.routing.rollout.Rollout;
+import java.time.Duration;
+import java.util.Random;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Gathers one gateway's evidence during one stage. Where one of the two versions has no traffic, a sample of the other's
+ * GETs is copied to it: to the candidate in shadow, and to the stable version at 100%, as a yardstick.
+ */
+final class EvidenceCollector implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(EvidenceCollector.class);
+    private static final int COPIES_IN_FLIGHT = 4;
+    private static final long NANOS_BETWEEN_COPIES = Duration.ofMillis(10).toNanos();
+
+    private final Dispatcher dispatcher;
+    private final Rollout rollout;
+    private final Executor threads;
+    private final Recorder recorder = new Recorder(System.currentTimeMillis(), new Random());
+    private final Semaphore slots = new Semaphore(COPIES_IN_FLIGHT);
+    private final Runnable stopObserving;
+    private volatile long lastCopy = System.nanoTime() - NANOS_BETWEEN_COPIES;
+    private volatile boolean closed;
+
+    /** Copies block on the given threads, so that no caller's thread ever parses or waits. */
+    EvidenceCollector(Dispatcher dispatcher, Rollout rollout, Executor threads) {
+        this.dispatcher = dispatcher;
+        this.rollout = rollout;
+        this.threads = threads;
+        this.stopObserving = dispatcher.observe(rollout.service(), this::finished);
+    }
+
+    Evidence evidence(long now) {
+        return recorder.evidence(now);
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        stopObserving.run();
+    }
+
+    private void finished(Call call, Reply reply, long nanos) {
+        boolean get = call.method() == Call.Method.GET;
+        Outcome outcome = outcome(reply);
+        if (reply.version().equals(rollout.stable())) {
+            boolean copied =
+                    rollout.isInShadow() && get && outcome != Outcome.UNANSWERED && tryCopy(() -> compare(call, reply));
+            recorder.stable(
+                    outcome,
+                    copied || !rollout.isInShadow() || outcome == Outcome.UNANSWERED ? nanos : Recorder.UNTIMED,
+                    get);
+        } else if (reply.version().equals(rollout.candidate()) && !rollout.isInShadow()) {
+            boolean alone = rollout.percent() == 100;
+            recorder.candidate(outcome, get || !alone ? nanos : Recorder.UNTIMED);
+            if (alone && get) {
+                tryCopy(() -> timeStable(call));
+            }
+        }
+    }
+
+    private boolean tryCopy(Runnable copy) {
+        long now = System.nanoTime();
+        if (now - lastCopy < NANOS_BETWEEN_COPIES || !slots.tryAcquire()) {
+            return false;
+        }
+        lastCopy = now;
+        threads.execute(() -> {
+            try {
+                copy.run();
+            } catch (RuntimeException e) {
+                LOG.warn("A copy of a request to {} failed", rollout.service(), e);
+            } finally {
+                slots.release();
+            }
+        });
+        return true;
+    }
+
+    private void timeStable(Call call) {
+        long start = System.nanoTime();
+        Reply reply = dispatcher.copy(call, rollout.stable()).join();
+        recorder.stable(outcome(reply), System.nanoTime() - start, true);
+    }
+
+    /** The copy counts only once it is settled, so that no stage passes on comparisons that are still open. */
+    private void compare(Call call, Reply live) {
+        long start = System.nanoTime();
+        Reply first = dispatcher.copy(call, rollout.candidate()).join();
+        long nanos = System.nanoTime() - start;
+        if (outcome(first) != Outcome.UNANSWERED) {
+            var comparison = new Comparison(describe(call), rollout.plan().ignore(), answer(live), answer(first));
+            boolean goOn = true;
+            while (goOn) {
+                goOn = askAgain(comparison, call, rollout.stable(), comparison::stableAnswered)
+                        && askAgain(comparison, call, rollout.candidate(), comparison::candidateAnswered);
+            }
+            recorder.compared(comparison.differences());
+        }
+        recorder.candidate(outcome(first), nanos);
+    }
+
+    /** False where there is no need to ask, or no answer. */
+    private boolean askAgain(Comparison comparison, Call call, String version, Consumer<Answer> taker) {
+        if (closed || comparison.isSettled()) {
+            return false;
+        }
+        Reply reply = dispatcher.copy(call, version).join();
+        boolean answered = outcome(reply) != Outcome.UNANSWERED;
+        if (answered) {
+            taker.accept(answer(reply));
+        }
+        return answered;
+    }
+
+    private static Outcome outcome(Reply reply) {
+        return switch (reply.status()) {
+            case 503, 504 -> Outcome.UNANSWERED;
+            default -> reply.status() >= 500 ? Outcome.ERROR : Outcome.ANSWERED;
+        };
+    }
+
+    private static Answer answer(Reply reply) {
+        return reply.json() ? Answer.of(reply.status(), reply.body()) : Answer.ofText(reply.status(), reply.text());
+    }
+
+    private static String describe(Call call) {
+        return "/" + call.service() + (call.key().isEmpty() ? "" : "/" + call.key())
+                + (call.query().isEmpty() ? "" : "?" + call.query());
+    }
+}

@@ -1,0 +1,238 @@
+package dev.jetlane.cluster.status;
+
+import com.hazelcast.cluster.Member;
+import dev.jetlane.cluster.control.Control;
+import dev.jetlane.cluster.control.ControlState;
+import dev.jetlane.cluster.member.Members;
+import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.cluster.supervisor.JobReport;
+import dev.jetlane.cluster.supervisor.Supervisor;
+import dev.jetlane.cluster.units.ActiveVersion;
+import dev.jetlane.cluster.units.FoldUnit;
+import dev.jetlane.cluster.units.PendingCarryOver;
+import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.cluster.units.WindowUnit;
+import dev.jetlane.cluster.views.ViewCatalog;
+import dev.jetlane.dispatcher.VersionId;
+import dev.jetlane.dispatcher.client.Dispatcher;
+import dev.jetlane.dispatcher.directory.GatewayReport;
+import dev.jetlane.dispatcher.directory.Gateways;
+import dev.jetlane.dispatcher.directory.VersionStats;
+import dev.jetlane.messaging.subscription.SubscriptionStatus;
+import dev.jetlane.messaging.subscription.Subscriptions;
+import dev.jetlane.state.Broker;
+import dev.jetlane.threads.Daemons;
+import dev.jetlane.views.ViewStatus;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Gathers readiness and status. A part that does not answer in time is shown as unknown and holds nothing up. */
+public final class StatusMonitor implements AutoCloseable {
+    /** The member attribute that holds its process id. */
+    public static final String PID = "pid";
+
+    private static final Logger LOG = LoggerFactory.getLogger(StatusMonitor.class);
+    private static final Duration PATIENCE = Duration.ofSeconds(7);
+    private static final ViewStatus UNKNOWN = new ViewStatus(false, 0, 0, -1, 0, 0, 0, false);
+
+    private final Members members;
+    private final BooleanSupplier connected;
+    private final Broker broker;
+    private final Control control;
+    private final ViewCatalog catalog;
+    private final Dispatcher dispatcher;
+    private final Subscriptions subscriptions;
+    private final BrokerProbe brokerProbe;
+    private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
+            16, 16, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("jetlane-status"));
+
+    public StatusMonitor(
+            Members members,
+            BooleanSupplier connected,
+            Broker broker,
+            Control control,
+            ViewCatalog catalog,
+            Dispatcher dispatcher,
+            Subscriptions subscriptions) {
+        this.members = members;
+        this.broker = broker;
+        this.control = control;
+        this.catalog = catalog;
+        this.dispatcher = dispatcher;
+        this.subscriptions = subscriptions;
+        this.connected = connected;
+        this.brokerProbe = new BrokerProbe(control);
+        workers.allowCoreThreadTimeOut(true);
+    }
+
+    public Readiness readiness() {
+        var waitingFor = new ArrayList<String>();
+        if (!brokerProbe.isReachable()) {
+            waitingFor.add("The broker does not answer");
+        }
+        if (!connected.getAsBoolean()) {
+            waitingFor.add("No member of the cluster answers");
+        } else {
+            ActiveVersion.units(control.state()).stream()
+                    .filter(view -> !catalog.isRestored(view))
+                    .forEach(view -> waitingFor.add("The %s is restoring".formatted(view)));
+            waitingFor.addAll(dispatcher.notReady());
+        }
+        return new Readiness(waitingFor);
+    }
+
+    public Status status() {
+        ControlState state = control.state();
+
+        boolean reachable = brokerProbe.isReachable();
+        List<FoldUnit> folds = Unit.all(state, FoldUnit.class);
+
+        var readiness = ask(this::readiness, new Readiness(List.of("The cluster does not answer")));
+        var jobs = ask(
+                () -> members.callMaster("Listing jobs", PATIENCE, Supervisor.class, Supervisor::report),
+                JobReport.NONE);
+        var balanced = ask(
+                () -> members.callMaster("Checking backups", PATIENCE, Supervisor.class, Supervisor::isBalanced),
+                false);
+        var reports = ask(new Gateways(members.hazelcast())::reports, List.<GatewayReport>of());
+        var subscribed = ask(subscriptions::status, List.<SubscriptionStatus>of());
+        var figures = new LinkedHashMap<FoldUnit, CompletableFuture<ViewStatus>>();
+        folds.forEach(fold -> figures.put(
+                fold,
+                ask(
+                        () -> catalog.engine()
+                                .status(fold.viewId(), reachable ? fold.topics().get(0) : null),
+                        UNKNOWN)));
+        var missing = ask(() -> reachable ? missingTopics(folds) : Set.<String>of(), Set.<String>of());
+
+        var views = new TreeMap<String, Status.ViewState>();
+        figures.forEach((unit, figure) -> {
+            String problem = PendingCarryOver.failureOf(state, unit)
+                    .orElse(jobs.join().problems().get(unit.jobName()));
+            Status.Fold fold =
+                    fold(unit, figure.join(), unit.topics().stream().anyMatch(missing.join()::contains), problem);
+            Status.ViewState known = views.getOrDefault(unit.name(), new Status.ViewState(fold, new TreeMap<>()));
+            known.versions().put(unit.version(), fold);
+            views.put(
+                    unit.name(), ActiveVersion.is(state, unit) ? new Status.ViewState(fold, known.versions()) : known);
+        });
+        return new Status(
+                broker.namespace().name(),
+                state.revision(),
+                readiness.join().ready(),
+                readiness.join().waitingFor(),
+                new Status.BrokerState(broker.address(), reachable),
+                connected.getAsBoolean()
+                        ? members.all().stream().map(StatusMonitor::member).toList()
+                        : List.of(),
+                balanced.join(),
+                reports.join().size(),
+                views,
+                services(state, reports.join(), jobs.join()),
+                subscribed.join(),
+                jobs.join().jobs());
+    }
+
+    @Override
+    public void close() {
+        brokerProbe.close();
+        workers.shutdownNow();
+    }
+
+    private <T> CompletableFuture<T> ask(Supplier<T> question, T unknown) {
+        var answer = new CompletableFuture<T>().completeOnTimeout(unknown, PATIENCE.toMillis(), TimeUnit.MILLISECONDS);
+        workers.execute(() -> {
+            try {
+                if (!answer.isDone()) {
+                    answer.complete(question.get());
+                }
+            } catch (RuntimeException e) {
+                LOG.debug("Part of the status is unknown", e);
+                answer.complete(unknown);
+            }
+        });
+        return answer;
+    }
+
+    private Set<String> missingTopics(List<FoldUnit> folds) {
+        Set<String> topics =
+                folds.stream().flatMap(fold -> fold.topics().stream()).collect(Collectors.toCollection(HashSet::new));
+        topics.removeAll(broker.topics().describe(topics).keySet());
+        return topics;
+    }
+
+    private static Status.MemberState member(Member member) {
+        return new Status.MemberState(
+                member.getAddress().getHost() + ":" + member.getAddress().getPort(),
+                Long.parseLong(member.getAttributes().getOrDefault(PID, "0")),
+                member.getUuid());
+    }
+
+    private static Status.Fold fold(FoldUnit unit, ViewStatus figures, boolean topicMissing, @Nullable String problem) {
+        String state =
+                problem != null ? "failing" : !figures.restored() ? "restoring" : topicMissing ? "waiting" : "running";
+        long total = figures.events() + figures.lag();
+        double progress =
+                figures.lag() < 0 || !figures.restored() ? 0 : total == 0 ? 1 : figures.events() / (double) total;
+        return new Status.Fold(
+                unit.kind(),
+                unit.version(),
+                String.join(", ", unit.topics()),
+                unit instanceof WindowUnit window ? window.resultTopic() : null,
+                state,
+                figures.rows(),
+                figures.bytes(),
+                figures.lag(),
+                figures.deadLetters(),
+                figures.missed(),
+                figures.events(),
+                progress,
+                problem);
+    }
+
+    private static Map<String, Status.ServiceState> services(
+            ControlState state, List<GatewayReport> reports, JobReport jobs) {
+        Map<VersionId, List<VersionStats>> stats = reports.stream()
+                .flatMap(report -> report.versions().stream())
+                .collect(Collectors.groupingBy(VersionStats::id));
+        var services = new TreeMap<String, Status.ServiceState>();
+        Routes.versions(state).forEach(id -> {
+            Optional<Unit> unit = state.get(Unit.ALL, Unit.key(id.service(), id.version()));
+            List<VersionStats> seen = stats.getOrDefault(id, List.of());
+            services.computeIfAbsent(id.service(), any -> new Status.ServiceState(new TreeMap<>()))
+                    .versions()
+                    .put(
+                            id.version(),
+                            new Status.Version(
+                                    Routes.weightOf(state, id),
+                                    unit.isEmpty(),
+                                    !seen.isEmpty() && seen.stream().allMatch(VersionStats::ready),
+                                    unit.map(Unit::reads).orElse(List.of()),
+                                    seen.stream()
+                                            .mapToLong(VersionStats::requests)
+                                            .sum(),
+                                    seen.stream()
+                                            .mapToLong(VersionStats::errors)
+                                            .sum(),
+                                    jobs.problems().get(id.jobName())));
+        });
+        return services;
+    }
+}

@@ -1,0 +1,50 @@
+package dev.jetlane.cluster.units;
+
+import dev.jetlane.cluster.control.ControlState;
+import dev.jetlane.cluster.control.Section;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The version of a view that serves.
+ *
+ * @param previous the one that served before it, if that is still deployed
+ * @param heldUntil while a switch is under way, reads wait for it, at most until this time
+ */
+public record ActiveVersion(
+        String version, @Nullable String previous, @Nullable Instant heldUntil) {
+    public static final Duration LONGEST_HOLD = Duration.ofSeconds(5);
+
+    /** By view. */
+    public static final Section<ActiveVersion> ALL = new Section<>("active-views", ActiveVersion.class);
+
+    public ActiveVersion(String version, @Nullable String previous) {
+        this(version, previous, null);
+    }
+
+    /** How much longer reads of the view should wait. Another host's clock set the end, so it is bounded here too. */
+    public static Duration holdOn(ControlState state, String view) {
+        Instant until = state.get(ALL, view).map(ActiveVersion::heldUntil).orElse(null);
+        long millis = until == null ? 0 : Duration.between(Instant.now(), until).toMillis();
+        return Duration.ofMillis(Math.max(0, Math.min(millis, LONGEST_HOLD.toMillis())));
+    }
+
+    public static Optional<ViewUnit> unit(ControlState state, String view) {
+        return state.get(ALL, view).flatMap(active -> Unit.find(state, ViewUnit.class, view, active.version()));
+    }
+
+    public static List<ViewUnit> units(ControlState state) {
+        return state.all(ALL).keySet().stream()
+                .flatMap(view -> unit(state, view).stream())
+                .toList();
+    }
+
+    public static boolean is(ControlState state, Unit unit) {
+        return state.get(ALL, unit.name())
+                .filter(active -> active.version().equals(unit.version()))
+                .isPresent();
+    }
+}

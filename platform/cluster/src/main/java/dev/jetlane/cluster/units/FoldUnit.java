@@ -1,0 +1,34 @@
+package dev.jetlane.cluster.units;
+
+import dev.jetlane.api.spec.DeploymentSpec;
+import dev.jetlane.api.spec.FoldSpec;
+import dev.jetlane.api.spec.ViewSpec;
+import dev.jetlane.api.spec.WindowSpec;
+import dev.jetlane.cluster.jars.StoredJar;
+import dev.jetlane.views.ViewId;
+import java.util.List;
+import java.util.Optional;
+
+/** A unit that folds events into keyed state. */
+public sealed interface FoldUnit extends Unit permits ViewUnit, WindowUnit {
+    /** The topics that it reads. */
+    List<String> topics();
+
+    default ViewId viewId() {
+        return new ViewId(name(), version(), generation());
+    }
+
+    @Override
+    default Optional<?> findIn(DeploymentSpec spec) {
+        return spec.folds().stream()
+                .filter(fold -> key().equals(Unit.key(fold.name(), fold.version())))
+                .findFirst();
+    }
+
+    /** A unit that is not deployed yet. */
+    static FoldUnit of(FoldSpec<?> fold, StoredJar jar) {
+        return fold instanceof WindowSpec<?, ?, ?> window
+                ? WindowUnit.of(window, jar)
+                : ViewUnit.of((ViewSpec<?, ?>) fold, jar, null);
+    }
+}
