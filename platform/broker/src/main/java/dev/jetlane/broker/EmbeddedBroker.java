@@ -19,6 +19,7 @@ import org.apache.kafka.metadata.storage.Formatter;
 /** One KRaft node that is broker and controller. Starting it again on the same folder brings its topics back. */
 public final class EmbeddedBroker implements AutoCloseable {
     private static final String LOOPBACK = "127.0.0.1";
+    private static final String FLUSH_MILLIS = "500";
     private static final Set<String> CLUSTER_SETTINGS = Set.of("process.roles", "controller.quorum.voters");
 
     private final KafkaRaftServer server;
@@ -66,6 +67,11 @@ public final class EmbeddedBroker implements AutoCloseable {
                 "socket.receive.buffer.bytes", "-1"));
         // Starting and stopping each take a few heartbeats.
         settings.put("broker.heartbeat.interval.ms", "500");
+        // One node has no replica to get its writes back from, and Kafka would by default never force them to disk.
+        settings.putAll(Map.of(
+                "log.flush.interval.ms", "0",
+                "log.flush.scheduler.interval.ms", FLUSH_MILLIS,
+                "log.initial.task.delay.ms", FLUSH_MILLIS));
         settings.putAll(overrides);
         // A node of several needs its peers for any change, and they hand its partitions over.
         if (CrashRecovery.isNeeded(data) && Collections.disjoint(overrides.keySet(), CLUSTER_SETTINGS)) {
