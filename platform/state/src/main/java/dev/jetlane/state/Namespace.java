@@ -1,8 +1,12 @@
 package dev.jetlane.state;
 
+import java.util.regex.Pattern;
+
 /** Names the topics, groups and transactions of one installation, so that several can share a broker. */
 public record Namespace(String name) {
     public static final Namespace DEFAULT = new Namespace("jetlane");
+
+    private static final Pattern DEAD_LETTERS = Pattern.compile("[a-z][a-z0-9-]*\\.dead-letters\\..+");
 
     public Namespace {
         if (!name.matches("[a-z][a-z0-9-]{0,31}")) {
@@ -29,5 +33,10 @@ public record Namespace(String name) {
     /** Whether the topic belongs to the broker or to any namespace, so that users' calls must refuse it. */
     public static boolean isInternal(String topic) {
         return topic.startsWith("_");
+    }
+
+    /** Whether the topic holds the dead letters of any namespace. */
+    public static boolean holdsDeadLetters(String topic) {
+        return DEAD_LETTERS.matcher(topic).matches();
     }
 }

@@ -14,41 +14,46 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.CreateTopicsOptions;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.Config;
+import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.DeleteTopicsOptions;
-import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Blocking calls about topics. Each throws {@link BrokerUnavailable} where the broker does not answer within a few
  * seconds, and Kafka's own exception where it refuses.
  */
 public final class Topics {
-    private static final int TIMEOUT_MILLIS = 5_000;
-    private static final int CHANGE_TIMEOUT_MILLIS = 15_000;
-    private static final int MAX_REPLICAS = 3;
+    private static final Logger LOG = LoggerFactory.getLogger(Topics.class);
+    static final int TIMEOUT_MILLIS = 5_000;
+    static final int CHANGE_TIMEOUT_MILLIS = 15_000;
+
+    private static final String HOUR = String.valueOf(Duration.ofHours(1).toMillis());
     private static final String MAX_BYTES = String.valueOf(Broker.MAX_RECORD_BYTES);
 
-    /** Settings for a topic of ours that holds the latest value of each key. Small segments let compaction keep up. */
+    /**
+     * Settings for a topic of ours that holds the latest value of each key. Small segments let compaction keep up, and
+     * Redpanda keeps every commit marker and tombstone unless it is told for how long.
+     */
     public static final Map<String, String> COMPACTED = Map.of(
-            "cleanup.policy",
-            "compact",
-            "segment.bytes",
-            String.valueOf(64 << 20),
-            "segment.ms",
-            String.valueOf(Duration.ofHours(1).toMillis()),
-            "max.message.bytes",
-            MAX_BYTES);
+            "cleanup.policy", "compact",
+            "segment.bytes", String.valueOf(64 << 20),
+            "segment.ms", HOUR,
+            "delete.retention.ms", HOUR,
+            "max.message.bytes", MAX_BYTES);
 
     /** Settings for a topic of ours whose records stay until we delete them. */
     public static final Map<String, String> KEPT = Map.of(
@@ -86,7 +91,9 @@ public final class Topics {
     }
 
     /**
-     * Creates the topic with up to three replicas, and returns once it can be used.
+     * Creates the topic, and returns once it can be used. It gets the broker's default number of replicas, or up to three
+     * where that is fewer. {@code segment.*} and {@code delete.retention.ms} are hints: those that the broker refuses
+     * are left out.
      *
      * @return false where it existed already, in which case it is left as it is
      */
@@ -94,14 +101,9 @@ public final class Topics {
         if (describe(name).isPresent()) {
             return false;
         }
-        int nodes = await(admin.describeCluster(new DescribeClusterOptions().timeoutMs(TIMEOUT_MILLIS))
-                        .nodes())
-                .size();
-        var topic = new NewTopic(name, partitions, replicas(nodes)).configs(settings);
         boolean created = true;
         try {
-            await(admin.createTopics(List.of(topic), new CreateTopicsOptions().timeoutMs(CHANGE_TIMEOUT_MILLIS))
-                    .all());
+            new TopicCreation(admin, name, partitions, this::await).create(settings);
         } catch (TopicExistsException raced) {
             created = false;
         }
@@ -133,6 +135,42 @@ public final class Topics {
                 "retention.bytes", "-1");
     }
 
+    /** Whether the topic keeps only the latest record of each key. Needs the right to describe its settings. */
+    public boolean isCompacted(String name) {
+        ConfigEntry policy = await(
+                        admin.describeConfigs(List.of(resource(name))).all())
+                .getOrDefault(resource(name), new Config(List.of()))
+                .get("cleanup.policy");
+        return policy != null && policy.value().contains("compact");
+    }
+
+    /** Changes these settings of a topic that exists, all or none. */
+    public void configure(String name, Map<String, String> settings) {
+        List<AlterConfigOp> changes = settings.entrySet().stream()
+                .map(entry ->
+                        new AlterConfigOp(new ConfigEntry(entry.getKey(), entry.getValue()), AlterConfigOp.OpType.SET))
+                .toList();
+        await(admin.incrementalAlterConfigs(Map.of(resource(name), changes)).all());
+    }
+
+    /** Gives a setting to a topic of ours that may have been made without it. A refusal is only logged. */
+    public void tryConfigure(String name, String setting, String value) {
+        try {
+            configure(name, Map.of(setting, value));
+        } catch (KafkaException | BrokerUnavailable e) {
+            LOG.warn(
+                    "Could not set {}={} on topic {}; set it with the broker's tools: {}",
+                    setting,
+                    value,
+                    name,
+                    e.getMessage());
+        }
+    }
+
+    private static ConfigResource resource(String topic) {
+        return new ConfigResource(ConfigResource.Type.TOPIC, topic);
+    }
+
     /** Topics that do not exist are passed over. */
     public void delete(Collection<String> names) {
         Set<String> present = describe(names).keySet();
@@ -143,6 +181,12 @@ public final class Topics {
     /** The offset up to which a consumer of committed records can read each partition. */
     public Map<TopicPartition, Long> ends(Collection<TopicPartition> partitions) {
         return await(askEnds(partitions));
+    }
+
+    /** The end of all that was written, open transactions and a commit whose marker is on its way included. */
+    public long writtenEnd(TopicPartition partition) {
+        return offsets(List.of(partition), OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED)
+                .getOrDefault(partition, 0L);
     }
 
     /** The first offset that retention has left in each partition. */
@@ -188,11 +232,6 @@ public final class Topics {
 
     private BrokerUnavailable unavailable(Exception cause) {
         return new BrokerUnavailable("The broker at %s does not answer".formatted(address), cause);
-    }
-
-    /** Redpanda takes odd replica counts only. */
-    private static short replicas(int nodes) {
-        return (short) (nodes >= MAX_REPLICAS ? MAX_REPLICAS : 1);
     }
 
     /** The controller confirms a topic before every broker has heard of it. */
