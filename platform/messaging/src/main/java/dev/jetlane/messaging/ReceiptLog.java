@@ -1,7 +1,6 @@
 package dev.jetlane.messaging;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.refusal.Refused.Reason;
@@ -9,13 +8,15 @@ import dev.jetlane.state.Broker;
 import dev.jetlane.state.BrokerUnavailable;
 import dev.jetlane.state.Records;
 import dev.jetlane.state.ShardLog;
-import dev.jetlane.state.Signer;
 import dev.jetlane.threads.Waiting;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
@@ -37,29 +38,33 @@ import org.slf4j.LoggerFactory;
  * Remembers the publishes of one slot of idempotency keys, in a partition of a topic of ours. A publish and its receipt
  * are one transaction, under a transactional id that all gateways share for the slot. So the broker lets one of them
  * write at a time, and whoever takes the slot over first aborts what a crashed gateway left open, and then reads the
- * receipts that it has not seen. Thread-safe.
+ * receipts that it has not seen. The receipts stay in the broker; memory holds only an index of them. Thread-safe.
  */
 final class ReceiptLog implements AutoCloseable {
     static final int SLOTS = 16;
-    static final int REMEMBERED_PER_SLOT = 8_000;
 
     private static final Logger LOG = LoggerFactory.getLogger(ReceiptLog.class);
     private static final String FORMAT = "1";
     private static final Duration RETENTION = Duration.ofDays(1);
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final Map<String, String> TOPIC_SETTINGS = Map.of(
-            "cleanup.policy", "delete",
-            "retention.ms", String.valueOf(RETENTION.toMillis()),
-            "retention.bytes", String.valueOf(32 << 20),
-            "segment.bytes", String.valueOf(16 << 20));
+            "cleanup.policy",
+            "delete",
+            "retention.ms",
+            String.valueOf(RETENTION.toMillis()),
+            "retention.bytes",
+            "-1",
+            "segment.bytes",
+            String.valueOf(16 << 20));
 
     private final Broker broker;
     private final TopicPartition partition;
     private final ReentrantLock turn = new ReentrantLock(true);
-    private final Map<String, String> receipts = new LinkedHashMap<>();
+    private final ReceiptIndex index = new ReceiptIndex(Runtime.getRuntime().maxMemory() / 6 / SLOTS);
     private volatile @Nullable Producer<byte[], byte[]> claim;
     private volatile boolean closed;
     private long readUpTo;
+    private boolean tidyingIsDue;
 
     ReceiptLog(Broker broker, int slot) {
         this.broker = broker;
@@ -89,12 +94,17 @@ final class ReceiptLog implements AutoCloseable {
     }
 
     private Receipt recallOrPublish(IdempotentPublish publish) {
-        Producer<byte[], byte[]> producer = claim;
-        if (producer == null && !receipts.containsKey(publish.name())) {
-            producer = claim();
+        if (tidyingIsDue) {
+            tidy();
         }
-        if (producer == null || receipts.containsKey(publish.name())) {
-            return recall(publish);
+        Producer<byte[], byte[]> producer = claim;
+        Optional<String> stored = find(publish);
+        if (stored.isEmpty() && producer == null) {
+            producer = claim();
+            stored = find(publish);
+        }
+        if (producer == null || stored.isPresent()) {
+            return recall(publish, stored.orElseThrow());
         }
         try {
             return write(producer, publish);
@@ -104,8 +114,29 @@ final class ReceiptLog implements AutoCloseable {
         }
     }
 
-    private Receipt recall(IdempotentPublish publish) {
-        String[] fields = requireNonNull(receipts.get(publish.name())).split(" ");
+    private Optional<String> find(IdempotentPublish publish) {
+        byte[] name = publish.name().getBytes(UTF_8);
+        var found = new ArrayList<String>();
+        for (Records.Range range : index.candidates(name)) {
+            Records.read(broker, partition, range.from(), record -> {
+                if (Arrays.equals(record.key(), name)
+                        && record.value() != null
+                        && broker.signer(partition.topic()).isGenuine(record)) {
+                    Optional.of(new String(record.value(), UTF_8))
+                            .filter(stored -> stored.startsWith(FORMAT + " "))
+                            .ifPresent(found::add);
+                }
+                return found.isEmpty() && range.contains(record.offset() + 1);
+            });
+            if (!found.isEmpty()) {
+                break;
+            }
+        }
+        return found.stream().findFirst();
+    }
+
+    private static Receipt recall(IdempotentPublish publish, String stored) {
+        String[] fields = stored.split(" ");
         if (Long.parseLong(fields[1]) != publish.checksum()) {
             throw Refused.conflict("This idempotency key was used for other events; use a new key for each publish");
         }
@@ -120,7 +151,7 @@ final class ReceiptLog implements AutoCloseable {
                 .sign(partition.partition(), publish.name().getBytes(UTF_8), stored.getBytes(UTF_8)));
         producer.commitTransaction();
         readUpTo = broker.topics().await(written).offset() + 1;
-        remember(publish.name(), stored);
+        remember(publish.name().getBytes(UTF_8), readUpTo - 1);
         return receipt;
     }
 
@@ -148,23 +179,29 @@ final class ReceiptLog implements AutoCloseable {
     }
 
     private void readNewReceipts() {
-        Signer signer = broker.signer(partition.topic());
+        if (readUpTo > 0 && broker.topics().writtenEnd(partition) < readUpTo) {
+            // The log has lost its tail, and its offsets will be used again.
+            index.forgetBefore(Long.MAX_VALUE);
+            readUpTo = 0;
+        }
         readUpTo = Records.read(broker, partition, readUpTo, record -> {
-            if (signer.isGenuine(record) && record.value() != null) {
-                String stored = new String(record.value(), UTF_8);
-                if (stored.startsWith(FORMAT + " ")) {
-                    remember(new String(record.key(), UTF_8), stored);
-                }
+            readUpTo = record.offset() + 1;
+            if (record.key() != null) {
+                remember(record.key(), record.offset());
             }
             return true;
         });
     }
 
-    private void remember(String name, String stored) {
-        receipts.put(name, stored);
-        if (receipts.size() > REMEMBERED_PER_SLOT) {
-            receipts.remove(receipts.keySet().iterator().next());
-        }
+    private void remember(byte[] name, long offset) {
+        tidyingIsDue |= index.add(name, offset);
+    }
+
+    /** Only a busy slot needs this. A topic with a limit on its size would forget keys before their day is over. */
+    private void tidy() {
+        broker.topics().tryConfigure(partition.topic(), "retention.bytes", "-1");
+        index.forgetBefore(broker.topics().starts(List.of(partition)).getOrDefault(partition, 0L));
+        tidyingIsDue = false;
     }
 
     /** Aborting spares the topic's readers a wait, but a broker that is silent would only delay the refusal. */

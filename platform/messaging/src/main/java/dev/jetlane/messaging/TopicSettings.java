@@ -5,7 +5,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a topic should be like. A null leaves that setting as it is, or at its default in a new topic: four partitions,
- * the broker's retention and no compaction.
+ * every record kept for good, and no compaction.
  *
  * @param compact whether to keep only the latest record of each key: for good, unless a retention is given too
  */

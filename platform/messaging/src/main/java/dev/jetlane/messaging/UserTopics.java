@@ -17,12 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.regex.Pattern;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
-import org.apache.kafka.clients.admin.AlterConfigOp;
 import org.apache.kafka.clients.admin.Config;
-import org.apache.kafka.clients.admin.ConfigEntry;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
@@ -30,17 +28,19 @@ import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.config.TopicConfig;
+import org.jspecify.annotations.Nullable;
 
 /** Creates, changes and lists the topics that belong to users, and refuses all others. Calls block. Thread-safe. */
 public final class UserTopics {
-    private static final Pattern DEAD_LETTERS = Pattern.compile("[a-z][a-z0-9-]*\\.dead-letters\\..+");
 
     private final Admin admin;
     private final Topics topics;
+    private final RecordCounter counter;
 
     public UserTopics(Broker broker) {
         this.admin = broker.admin();
         this.topics = broker.topics();
+        this.counter = new RecordCounter(broker);
     }
 
     /** Refuses a bad name, and the topics of Jetlane and of the broker. */
@@ -53,7 +53,7 @@ public final class UserTopics {
 
     /** Also refuses dead-letter topics, of any namespace, since a forged letter could be replayed. */
     public static String requireWritable(String topic) {
-        if (DEAD_LETTERS.matcher(requireReadable(topic)).matches()) {
+        if (Namespace.holdsDeadLetters(requireReadable(topic))) {
             throw Refused.forbidden("Topic '%s' holds dead letters, which only Jetlane writes", topic);
         }
         return topic;
@@ -76,8 +76,10 @@ public final class UserTopics {
     /** Returns false, and changes nothing, where the topic exists. */
     public boolean create(String topic, TopicSettings settings) {
         int partitions = Objects.requireNonNullElse(settings.partitions(), Topic.DEFAULT_PARTITIONS);
+        Map<String, String> configuration =
+                configuration(Boolean.TRUE.equals(settings.compact()), settings.retention());
         return BrokerRefusals.translating(
-                topic, () -> topics.create(requireWritable(topic), partitions, configuration(settings)));
+                topic, () -> topics.create(requireWritable(topic), partitions, configuration));
     }
 
     /** Applies the stated settings to a topic that exists. Partitions can be added but not taken away. */
@@ -87,15 +89,8 @@ public final class UserTopics {
         if (wanted < present) {
             throw Refused.conflict("Topic '%s' has %d partitions, and the broker cannot take any away", topic, present);
         }
-        List<AlterConfigOp> changes = configuration(settings).entrySet().stream()
-                .map(entry ->
-                        new AlterConfigOp(new ConfigEntry(entry.getKey(), entry.getValue()), AlterConfigOp.OpType.SET))
-                .toList();
-        if (!changes.isEmpty()) {
-            await(
-                    topic,
-                    admin.incrementalAlterConfigs(Map.of(resource(topic), changes))
-                            .all());
+        if (settings.compact() != null || settings.retention() != null) {
+            reconfigure(topic, settings);
         }
         if (wanted > present) {
             await(
@@ -103,6 +98,21 @@ public final class UserTopics {
                     admin.createPartitions(Map.of(topic, NewPartitions.increaseTo(wanted)))
                             .all());
         }
+    }
+
+    /** Compaction and retention are set together, or the broker's default retention could come into force unasked. */
+    private void reconfigure(String topic, TopicSettings settings) {
+        Config present = requireNonNull(configurations(List.of(topic)).get(resource(topic)));
+        boolean compact = Objects.requireNonNullElse(settings.compact(), isCompacted(present));
+        boolean keepsRetention = settings.retention() == null && !compact;
+        var changes = new HashMap<>(configuration(compact, keepsRetention ? retention(present) : settings.retention()));
+        if (cleanupPolicy(present).contains("delete")) {
+            changes.remove(TopicConfig.RETENTION_BYTES_CONFIG);
+        }
+        BrokerRefusals.translating(topic, () -> {
+            topics.configure(topic, changes);
+            return true;
+        });
     }
 
     /** By partition, the offset at which reading from this start begins. */
@@ -126,49 +136,60 @@ public final class UserTopics {
         return summarise(List.of(require(topic))).get(0);
     }
 
-    /** All topics that users may read, by name. */
-    public List<TopicSummary> list() {
+    /** The topics that users may read, by name. */
+    public List<TopicSummary> list(boolean withDeadLetters) {
         List<String> names = topics.await(admin.listTopics().names()).stream()
-                .filter(name -> !Namespace.isInternal(name))
+                .filter(name -> !Namespace.isInternal(name) && (withDeadLetters || !Namespace.holdsDeadLetters(name)))
                 .toList();
         return summarise(new TreeMap<>(topics.describe(names)).values());
     }
 
     private List<TopicSummary> summarise(Collection<TopicInfo> found) {
-        List<TopicPartition> partitions = found.stream()
-                .flatMap(topic -> topic.topicPartitions().stream())
-                .toList();
-        var records = new HashMap<String, Long>();
-        topics.starts(partitions).forEach((partition, start) -> records.merge(partition.topic(), -start, Long::sum));
-        topics.ends(partitions).forEach((partition, end) -> records.merge(partition.topic(), end, Long::sum));
-        Map<ConfigResource, Config> configurations = topics.await(admin.describeConfigs(
-                        found.stream().map(topic -> resource(topic.name())).toList())
-                .all());
+        Map<ConfigResource, Config> configurations =
+                configurations(found.stream().map(TopicInfo::name).toList());
+        Function<TopicInfo, Config> configuration = topic -> requireNonNull(configurations.get(resource(topic.name())));
+        Map<TopicInfo, RecordCounter.RecordCount> counts =
+                counter.count(found, topic -> isCompacted(configuration.apply(topic)));
         return found.stream()
-                .map(topic -> summary(
-                        topic,
-                        requireNonNull(configurations.get(resource(topic.name()))),
-                        records.getOrDefault(topic.name(), 0L)))
+                .map(topic -> summary(topic, configuration.apply(topic), requireNonNull(counts.get(topic))))
                 .toList();
     }
 
-    private static TopicSummary summary(TopicInfo topic, Config configuration, long records) {
-        String cleanup = configuration.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
+    private Map<ConfigResource, Config> configurations(List<String> names) {
+        return topics.await(
+                admin.describeConfigs(names.stream().map(UserTopics::resource).toList())
+                        .all());
+    }
+
+    private static TopicSummary summary(TopicInfo topic, Config configuration, RecordCounter.RecordCount count) {
+        return new TopicSummary(
+                topic.name(),
+                topic.partitions(),
+                retention(configuration),
+                isCompacted(configuration),
+                count.records(),
+                count.exact());
+    }
+
+    private static String cleanupPolicy(Config configuration) {
+        return configuration.get(TopicConfig.CLEANUP_POLICY_CONFIG).value();
+    }
+
+    private static boolean isCompacted(Config configuration) {
+        return cleanupPolicy(configuration).contains("compact");
+    }
+
+    private static @Nullable Duration retention(Config configuration) {
         long millis = Long.parseLong(
                 configuration.get(TopicConfig.RETENTION_MS_CONFIG).value());
-        Duration retention = millis >= 0 && cleanup.contains("delete") ? Duration.ofMillis(millis) : null;
-        return new TopicSummary(topic.name(), topic.partitions(), retention, cleanup.contains("compact"), records);
+        return millis >= 0 && cleanupPolicy(configuration).contains("delete") ? Duration.ofMillis(millis) : null;
     }
 
-    private static Map<String, String> configuration(TopicSettings settings) {
-        var configuration = new HashMap<String, String>();
-        Duration retention = settings.retention();
+    private static Map<String, String> configuration(boolean compact, @Nullable Duration retention) {
+        var configuration = new HashMap<>(Topics.userTopicSettings(compact));
         if (retention != null) {
             configuration.put(TopicConfig.RETENTION_MS_CONFIG, String.valueOf(retention.toMillis()));
-        }
-        if (settings.compact() != null) {
-            String compacted = retention == null ? "compact" : "compact,delete";
-            configuration.put(TopicConfig.CLEANUP_POLICY_CONFIG, settings.compact() ? compacted : "delete");
+            configuration.put(TopicConfig.CLEANUP_POLICY_CONFIG, compact ? "compact,delete" : "delete");
         }
         return configuration;
     }

@@ -12,6 +12,7 @@ import dev.jetlane.state.Broker;
 import dev.jetlane.state.Namespace;
 import dev.jetlane.state.Records;
 import dev.jetlane.state.Secret;
+import dev.jetlane.state.Signer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -117,6 +118,57 @@ class PublisherTest {
         }
         assertThat(stored().stream().skip(1)).containsExactlyElementsOf(expected);
         assertRefused(Reason.CONFLICT, () -> publisher.publish(topic, events("other"), "e1"));
+    }
+
+    @Test
+    void keyIsRememberedBehindAnyNumberOfLaterOnes() {
+        Receipt receipt = publisher.publish(topic, events("a"), "key");
+        String receipts = "_jetlane.publish-receipts";
+        int slot = IdempotentPublish.of(topic, "key", events("a")).slot();
+        Signer signer = broker.signer(receipts);
+        try (Producer<byte[], byte[]> producer = broker.producer(Map.of())) {
+            IntStream.range(0, 30_000)
+                    .mapToObj(i -> producer.send(
+                            signer.sign(slot, (topic + ":" + i).getBytes(UTF_8), "1 0 t:0@0".getBytes(UTF_8))))
+                    .toList()
+                    .forEach(broker.topics()::await);
+        }
+        try (var later = new Publisher(broker)) {
+            assertThat(later.publish(topic, events("a"), "key")).isEqualTo(receipt);
+            assertThat(later.publish(topic, events("a"), "key")).isEqualTo(receipt);
+        }
+        assertThat(stored()).containsExactly("a");
+    }
+
+    @Test
+    void newTopicKeepsEverythingUntilARetentionIsStated() {
+        var topics = new UserTopics(broker);
+        publisher.publish(topic, events("a"));
+        assertThat(topics.summary(topic).retention()).isNull();
+        topics.change(topic, new TopicSettings(null, Duration.ofDays(2), null));
+        await().until(() -> Duration.ofDays(2).equals(topics.summary(topic).retention()));
+    }
+
+    @Test
+    void endingCompactionDoesNotBringTheBrokersRetentionIntoForce() {
+        var topics = new UserTopics(broker);
+        broker.topics().create(topic, 1, Map.of("cleanup.policy", "compact"));
+        topics.change(topic, new TopicSettings(null, null, false));
+        assertThat(await().until(() -> topics.summary(topic), summary -> !summary.compact())
+                        .retention())
+                .isNull();
+    }
+
+    @Test
+    void commitMarkersAreNotCountedAsRecords() {
+        var topics = new UserTopics(broker);
+        for (int published = 1; published <= 3; published++) {
+            publisher.publish(topic, events("a"), "key" + published);
+            assertThat(stored()).hasSize(published);
+            assertThat(topics.summary(topic))
+                    .extracting(TopicSummary::records, TopicSummary::recordsExact)
+                    .containsExactly((long) published, true);
+        }
     }
 
     @Test

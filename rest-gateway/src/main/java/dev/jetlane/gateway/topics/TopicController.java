@@ -71,7 +71,7 @@ public final class TopicController {
     @Needs(Access.DATA)
     @GetMapping("/api/topics")
     List<Shown> list() {
-        return topics.list().stream().map(Shown::of).toList();
+        return topics.list(true).stream().map(Shown::of).toList();
     }
 
     @Needs(Access.DATA)
