@@ -25,7 +25,7 @@ final class Commands {
             new Entry("member", "server.MemberCommand"),
             new Entry("gateway", "server.GatewayCommand"),
             new Entry("broker", "server.BrokerCommand"),
-            new Entry("simulate", "simulate.SimulateCommand"),
+            new Entry("simulate", "server.SimulateCommand"),
             new Entry("cache-classes", "server.CacheClassesCommand"),
             new Entry("completion", "Completion"));
 

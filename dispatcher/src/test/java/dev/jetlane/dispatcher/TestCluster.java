@@ -15,7 +15,7 @@ import dev.jetlane.api.ServiceBuilder;
 import dev.jetlane.api.spec.ServiceSpec;
 import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.dispatcher.client.DispatcherOptions;
-import dev.jetlane.dispatcher.directory.Deployed;
+import dev.jetlane.dispatcher.directory.DeployedVersion;
 import dev.jetlane.dispatcher.directory.Directory;
 import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.handler.Backend;
@@ -45,7 +45,7 @@ final class TestCluster implements AutoCloseable {
     final HazelcastInstance client;
 
     private final String name = UUID.randomUUID().toString();
-    private final List<Deployed> deployed = new ArrayList<>();
+    private final List<DeployedVersion> deployed = new ArrayList<>();
     private final Map<VersionId, Job> jobs = new HashMap<>();
     private RouteTable routes = RouteTable.EMPTY;
     private long revision;
@@ -82,7 +82,7 @@ final class TestCluster implements AutoCloseable {
                 Deployment.of(List.of(application), Map.of()).services().get(0);
         var id = new VersionId(service, version);
         CODE.put(id, spec);
-        deployed.add(Deployed.of(spec));
+        deployed.add(DeployedVersion.of(spec));
         routes = routes.deployed(service, version);
         publish();
         return id;

@@ -13,7 +13,7 @@ import com.hazelcast.jet.pipeline.Sources;
 import dev.jetlane.dispatcher.SafeHazelcast;
 import dev.jetlane.loadtest.stack.AppJar;
 import dev.jetlane.loadtest.stack.Http;
-import dev.jetlane.loadtest.stack.Reply;
+import dev.jetlane.loadtest.stack.HttpReply;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import dev.jetlane.routing.Weights;
@@ -91,7 +91,7 @@ class ServiceCallsIT {
                 "a\tb\n"
             })
     void keyIsAnyText(String key) {
-        Reply reply =
+        HttpReply reply =
                 anyone.get("/echo/" + Http.segment(key).replace(".", "%2E")).expect(200);
 
         assertThat(reply.json().get(0).asString()).isEqualTo(key);
@@ -99,7 +99,7 @@ class ServiceCallsIT {
 
     @Test
     void handlerSeesQueryAndHeadersButNoCredentials() {
-        Reply reply = admin.withHeader("x-who", "me").get("/echo/a+b/c?q=%C3%A9+1");
+        HttpReply reply = admin.withHeader("x-who", "me").get("/echo/a+b/c?q=%C3%A9+1");
 
         assertThat(reply.text()).isEqualTo("[\"a+b/c\",\"é 1\",\"me\"]");
         assertThat(reply.header("Content-Type")).isEqualTo("application/json");
@@ -137,7 +137,7 @@ class ServiceCallsIT {
         admin.put("/api/routes", "{\"echo\": " + weights.toJson() + "}").expect(200);
 
         for (int user = 0; user < 20; user++) {
-            Reply reply = anyone.withHeader("Jetlane-Sticky-Key", "user" + user).get("/echo");
+            HttpReply reply = anyone.withHeader("Jetlane-Sticky-Key", "user" + user).get("/echo");
 
             assertThat(reply.header("Jetlane-Version")).isEqualTo(weights.pickSticky("user" + user));
         }
@@ -161,7 +161,7 @@ class ServiceCallsIT {
 
         List<String> listed = new ArrayList<>();
         for (String path = "/note?limit=2"; !path.isEmpty(); ) {
-            Reply page = anyone.get(path).expect(200);
+            HttpReply page = anyone.get(path).expect(200);
             page.json().forEach(note -> listed.add(note.path("id").asString()));
             assertThat(page.json().size()).isLessThanOrEqualTo(2);
             path = page.header("Link").replaceAll("^<(.*)>; rel=\"next\"$", "$1");
@@ -217,7 +217,7 @@ class ServiceCallsIT {
                 .contains("jetlane_service_duration_seconds_bucket{service=\"secret\",version=\"v1\",le=\"+Inf\"}");
     }
 
-    private static void assertProblem(Reply reply, int status, String detail) {
+    private static void assertProblem(HttpReply reply, int status, String detail) {
         assertThat(reply.expect(status).header("Content-Type")).isEqualTo("application/problem+json");
         assertThat(reply.json().path("detail").asString()).contains(detail);
     }

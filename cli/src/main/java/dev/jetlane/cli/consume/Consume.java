@@ -2,7 +2,7 @@ package dev.jetlane.cli.consume;
 
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.GatewayError;
-import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.terminal.Failure;
 import dev.jetlane.cli.terminal.Terminal;
 import java.util.Objects;
@@ -20,7 +20,7 @@ import tools.jackson.databind.JsonNode;
 @Command(name = "consume", description = "Print a topic's records as 'key | value' lines, and wait for more.")
 public final class Consume implements Runnable {
     @Mixin
-    GatewayOptions gateway = new GatewayOptions();
+    ClientOptions gateway = new ClientOptions();
 
     @Parameters(paramLabel = "TOPIC", description = "The topic to read.")
     String topic = "";
@@ -58,7 +58,7 @@ public final class Consume implements Runnable {
             throw new Failure("--mode says how the consumers of a subscription share it; name one with --subscription");
         }
         GatewayClient client = gateway.client();
-        try (Source source = subscription == null
+        try (RecordSource source = subscription == null
                 ? new TopicSource(client, topic, Objects.requireNonNullElse(from, "earliest"))
                 : SubscriptionSource.join(client, topic, subscription, mode, from)) {
             for (long left = max; left > 0; ) {

@@ -1,7 +1,7 @@
 package dev.jetlane.cli.consume;
 
-import dev.jetlane.cli.client.GatewayOptions;
-import dev.jetlane.cli.terminal.Table;
+import dev.jetlane.cli.client.ClientOptions;
+import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.cli.terminal.Terminal;
 import java.util.ArrayList;
 import java.util.Map;
@@ -14,9 +14,9 @@ import tools.jackson.databind.JsonNode;
 @Command(name = "subscriptions", description = "Show, rewind or delete subscriptions.")
 public final class SubscriptionCommands {
     @Command(name = "list", description = "Show a topic's subscriptions, and what is blocking each.")
-    void list(@Mixin GatewayOptions gateway, @Parameters(paramLabel = "TOPIC") String topic) {
-        JsonNode all = gateway.client().get(Source.topicPath(topic) + "/subscriptions");
-        var table = new Table("SUBSCRIPTION", "MODE", "CONSUMERS", "BACKLOG", "LEASED", "RETRYING", "DEAD LETTERS");
+    void list(@Mixin ClientOptions gateway, @Parameters(paramLabel = "TOPIC") String topic) {
+        JsonNode all = gateway.client().get(RecordSource.topicPath(topic) + "/subscriptions");
+        var table = new TextTable("SUBSCRIPTION", "MODE", "CONSUMERS", "BACKLOG", "LEASED", "RETRYING", "DEAD LETTERS");
         var notes = new ArrayList<String>();
         for (JsonNode status : all) {
             String name = status.path("name").asString();
@@ -49,20 +49,20 @@ public final class SubscriptionCommands {
 
     @Command(name = "rewind", description = "Move a subscription back or forward.")
     void rewind(
-            @Mixin GatewayOptions gateway,
+            @Mixin ClientOptions gateway,
             @Parameters(paramLabel = "TOPIC") String topic,
             @Parameters(paramLabel = "NAME") String name,
             @Parameters(paramLabel = "START", description = "earliest, latest or a time.") String to) {
-        JsonNode status = gateway.client().post(Source.subscriptionPath(topic, name) + "/rewind", Map.of("to", to));
+        JsonNode status = gateway.client().post(RecordSource.subscriptionPath(topic, name) + "/rewind", Map.of("to", to));
         Terminal.line("Moved %s to %s; its backlog is %s".formatted(name, to, status.path("backlog")));
     }
 
     @Command(name = "delete", description = "Delete a subscription. The topic and the dead letters stay.")
     void delete(
-            @Mixin GatewayOptions gateway,
+            @Mixin ClientOptions gateway,
             @Parameters(paramLabel = "TOPIC") String topic,
             @Parameters(paramLabel = "NAME") String name) {
-        gateway.client().delete(Source.subscriptionPath(topic, name));
+        gateway.client().delete(RecordSource.subscriptionPath(topic, name));
         Terminal.line("Deleted subscription %s of %s".formatted(name, topic));
     }
 }

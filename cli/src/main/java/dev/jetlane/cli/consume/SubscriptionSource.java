@@ -14,7 +14,7 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** One consumer of a subscription. It leaves on Ctrl-C too, so that the next one need not wait for its lease to end. */
-final class SubscriptionSource implements Source {
+final class SubscriptionSource implements RecordSource {
     private final GatewayClient client;
     private final String path;
     private final String id = "consume-" + UUID.randomUUID().toString().substring(0, 8);
@@ -28,8 +28,8 @@ final class SubscriptionSource implements Source {
         this.path = path;
     }
 
-    static Source join(GatewayClient client, String topic, String name, @Nullable String mode, @Nullable String from) {
-        var source = new SubscriptionSource(client, Source.subscriptionPath(topic, name));
+    static RecordSource join(GatewayClient client, String topic, String name, @Nullable String mode, @Nullable String from) {
+        var source = new SubscriptionSource(client, RecordSource.subscriptionPath(topic, name));
         client.put(
                 source.path,
                 GatewayClient.JSON.createObjectNode().put("mode", mode).put("from", from));

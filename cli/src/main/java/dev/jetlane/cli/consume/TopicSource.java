@@ -5,16 +5,16 @@ import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.MissingNode;
 
 /** Reads a topic with no subscription, so it leaves nothing behind. */
-final class TopicSource implements Source {
+final class TopicSource implements RecordSource {
     private final GatewayClient client;
     private final String path;
     private String position;
 
     TopicSource(GatewayClient client, String topic, String from) {
         this.client = client;
-        this.path = Source.topicPath(topic) + "/records?values=text&wait=5";
+        this.path = RecordSource.topicPath(topic) + "/records?values=text&wait=5";
         this.position = "&from=" + GatewayClient.encode(from);
-        client.get(Source.topicPath(topic));
+        client.get(RecordSource.topicPath(topic));
     }
 
     @Override

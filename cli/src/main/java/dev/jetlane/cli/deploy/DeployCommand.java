@@ -1,7 +1,7 @@
 package dev.jetlane.cli.deploy;
 
 import dev.jetlane.cli.client.GatewayClient;
-import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.terminal.Terminal;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 @Command(name = "deploy", description = "Deploy the views and services of a jar, and return when they answer.")
 public final class DeployCommand implements Runnable {
     @Mixin
-    GatewayOptions gateway = new GatewayOptions();
+    ClientOptions gateway = new ClientOptions();
 
     @Parameters(paramLabel = "JAR", arity = "1..*", description = "One or more, in the order in which to deploy them.")
     List<Path> jars = List.of();

@@ -1,7 +1,7 @@
 package dev.jetlane.cli.deploy;
 
 import dev.jetlane.cli.client.GatewayClient;
-import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -11,7 +11,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "undeploy", description = "Remove one version of a service, a view or a window.")
 final class UndeployCommand implements Runnable {
     @Mixin
-    GatewayOptions gateway = new GatewayOptions();
+    ClientOptions gateway = new ClientOptions();
 
     @Parameters(index = "0", paramLabel = "NAME")
     String name = "";

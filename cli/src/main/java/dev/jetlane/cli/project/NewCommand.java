@@ -3,7 +3,7 @@ package dev.jetlane.cli.project;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.client.Installed;
 import dev.jetlane.cli.terminal.Failure;
 import dev.jetlane.cli.terminal.Terminal;
@@ -61,7 +61,7 @@ final class NewCommand implements Callable<Integer> {
                         + Installed.commandLine(
                                 "publish",
                                 List.of("visits", folder.resolve("visits.csv").toString(), "--key", "page")),
-                "  curl " + GatewayOptions.DEFAULT_URL + "/popularity/home"));
+                "  curl " + ClientOptions.DEFAULT_URL + "/popularity/home"));
         return 0;
     }
 

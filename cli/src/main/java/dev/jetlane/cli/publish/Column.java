@@ -3,7 +3,7 @@ package dev.jetlane.cli.publish;
 import dev.jetlane.cli.client.Installed;
 import dev.jetlane.cli.publish.CsvOptions.DateOrder;
 import dev.jetlane.cli.publish.CsvOptions.DecimalMark;
-import dev.jetlane.cli.publish.Evidence.Cell;
+import dev.jetlane.cli.publish.NotationEvidence.Cell;
 import dev.jetlane.cli.terminal.Failure;
 import java.util.Locale;
 import java.util.Optional;
@@ -25,13 +25,13 @@ final class Column {
         TRUTH
     }
 
-    private final Source source;
+    private final InputText source;
     private final int index;
     private final boolean unnamed;
     private final SerializedString name;
     private final CsvOptions options;
-    private final Evidence<DecimalMark> marks = new Evidence<>(DecimalMark.POINT, DecimalMark.COMMA);
-    private final Evidence<DateOrder> orders = new Evidence<>(DateOrder.DMY, DateOrder.MDY);
+    private final NotationEvidence<DecimalMark> marks = new NotationEvidence<>(DecimalMark.POINT, DecimalMark.COMMA);
+    private final NotationEvidence<DateOrder> orders = new NotationEvidence<>(DateOrder.DMY, DateOrder.MDY);
 
     private long values;
     private long numbers;
@@ -52,7 +52,7 @@ final class Column {
     private DateOrder order = DateOrder.DMY;
 
     /** The first column may have no heading: it is a data frame's index, or a margin. */
-    Column(Source source, int index, String heading, CsvOptions options) {
+    Column(InputText source, int index, String heading, CsvOptions options) {
         this.source = source;
         this.index = index;
         this.unnamed = heading.isEmpty();

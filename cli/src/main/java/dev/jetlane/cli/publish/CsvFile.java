@@ -34,11 +34,11 @@ final class CsvFile implements EventFile {
     /** The most bytes that JSON takes for one character, and for the punctuation around one field. */
     private static final int MOST_BYTES = 6;
 
-    private final Source source;
+    private final InputText source;
     private final @Nullable String key;
     private final CsvOptions options;
     private final List<Column> columns = new ArrayList<>();
-    private @Nullable Layout layout;
+    private @Nullable TableLayout layout;
     private @Nullable Column keyColumn;
     private String[] lastRow = {};
     private long lastLine;
@@ -48,7 +48,7 @@ final class CsvFile implements EventFile {
         void accept(long line, String[] cells);
     }
 
-    CsvFile(Source source, @Nullable String key, CsvOptions options) {
+    CsvFile(InputText source, @Nullable String key, CsvOptions options) {
         this.source = source;
         this.key = key;
         this.options = options;
@@ -61,7 +61,7 @@ final class CsvFile implements EventFile {
 
     @Override
     public long check() throws IOException {
-        layout = Layout.of(source, key, options).orElse(null);
+        layout = TableLayout.of(source, key, options).orElse(null);
         if (layout == null) {
             return 0;
         }
@@ -96,7 +96,7 @@ final class CsvFile implements EventFile {
         });
     }
 
-    private void makeColumns(Layout table) {
+    private void makeColumns(TableLayout table) {
         var byName = new HashMap<String, Column>();
         for (int index = 0; index < table.names().size(); index++) {
             String heading = table.names().get(index).replaceAll("[\\s\\h]+", " ");
@@ -130,13 +130,13 @@ final class CsvFile implements EventFile {
 
     /** Skips empty rows, and the header where it comes again, as it does in files that were joined. */
     private void forEachRow(BufferedReader text, RowAction action) throws IOException {
-        Layout table = requireNonNull(layout);
+        TableLayout table = requireNonNull(layout);
         long skipped = table.headerLine() - 1;
         try (text) {
             for (long line = 0; line < skipped; line++) {
                 text.readLine();
             }
-            CsvReader<CsvRecord> records = Layout.reader(table.delimiter())
+            CsvReader<CsvRecord> records = TableLayout.reader(table.delimiter())
                     .allowUnclosedQuote(false)
                     .maxBufferSize(2 * MAX_EVENT_BYTES)
                     .ofCsvRecord(text);
@@ -147,7 +147,7 @@ final class CsvFile implements EventFile {
                     var cells = new String[record.getFieldCount()];
                     boolean empty = true;
                     for (int index = 0; index < cells.length; index++) {
-                        cells[index] = Layout.trim(record.getField(index));
+                        cells[index] = TableLayout.trim(record.getField(index));
                         empty &= cells[index].isEmpty();
                     }
                     if (!empty && !Arrays.asList(cells).equals(table.names())) {

@@ -27,7 +27,7 @@ interface EventFile {
 
     void copyTo(Batches batches) throws IOException;
 
-    static void checkKey(Source source, long line, String field, String key) {
+    static void checkKey(InputText source, long line, String field, String key) {
         if (key.isBlank()) {
             throw source.fault(line, "The key '%s' is empty".formatted(field));
         }
@@ -36,7 +36,7 @@ interface EventFile {
         }
     }
 
-    static Failure tooLarge(Source source, long line) {
+    static Failure tooLarge(InputText source, long line) {
         return source.fault(line, "The event is larger than %s".formatted(Terminal.count(MAX_EVENT_BYTES, "byte")));
     }
 }

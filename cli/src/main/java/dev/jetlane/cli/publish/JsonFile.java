@@ -35,7 +35,7 @@ final class JsonFile implements EventFile {
                     .build())
             .build();
 
-    private final Source source;
+    private final InputText source;
     private final @Nullable String keyField;
     private final String plainKeyField;
     private final Map<String, Boolean> resemblesKey = new HashMap<>();
@@ -45,7 +45,7 @@ final class JsonFile implements EventFile {
 
     private long events;
 
-    JsonFile(Source source, @Nullable String keyField) {
+    JsonFile(InputText source, @Nullable String keyField) {
         this.source = source;
         this.keyField = keyField;
         this.plainKeyField = keyField == null ? "" : FieldNames.plain(keyField);

@@ -3,7 +3,7 @@ package dev.jetlane.cli.publish;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.cli.client.GatewayClient;
-import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.terminal.Failure;
 import dev.jetlane.cli.terminal.Terminal;
 import java.io.IOException;
@@ -28,7 +28,7 @@ final class PublishCommand implements Callable<Integer> {
     }
 
     @Mixin
-    GatewayOptions gateway = new GatewayOptions();
+    ClientOptions gateway = new ClientOptions();
 
     @Parameters(index = "0", paramLabel = "TOPIC")
     String topic = "";
@@ -65,7 +65,7 @@ final class PublishCommand implements Callable<Integer> {
     @Override
     public Integer call() throws IOException {
         GatewayClient client = gateway.client();
-        try (var source = Source.open(file, encoding)) {
+        try (var source = InputText.open(file, encoding)) {
             EventFile events = (format == null ? formatOf(source) : format) == Format.JSON
                     ? new JsonFile(source, key)
                     : new CsvFile(source, key, csv);
@@ -93,7 +93,7 @@ final class PublishCommand implements Callable<Integer> {
         }
     }
 
-    private Format formatOf(Source source) throws IOException {
+    private Format formatOf(InputText source) throws IOException {
         String name = file.toString().toLowerCase(Locale.ROOT);
         if (name.matches(".*\\.(csv|tsv)")) {
             return Format.CSV;

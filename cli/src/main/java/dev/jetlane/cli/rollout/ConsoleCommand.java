@@ -1,7 +1,7 @@
 package dev.jetlane.cli.rollout;
 
 import dev.jetlane.cli.client.GatewayClient;
-import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -9,7 +9,7 @@ import picocli.CommandLine.Mixin;
 @Command(name = "console", description = "Print a link that signs in to the console, once.")
 public final class ConsoleCommand implements Runnable {
     @Mixin
-    GatewayOptions gateway = new GatewayOptions();
+    ClientOptions gateway = new ClientOptions();
 
     @Override
     public void run() {

@@ -1,7 +1,7 @@
 package dev.jetlane.cli.rollout;
 
 import dev.jetlane.cli.client.GatewayClient;
-import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.terminal.Failure;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
             "Exits 0 when the version is promoted. The rollout goes on if this command is closed."
         },
         subcommands = {
-            StatusCommand.class,
+            RolloutStatusCommand.class,
             Steering.Pause.class,
             Steering.Resume.class,
             Steering.Promote.class,
@@ -29,7 +29,7 @@ import picocli.CommandLine.Parameters;
         })
 public final class RolloutCommand implements Runnable {
     @Mixin
-    GatewayOptions gateway = new GatewayOptions();
+    ClientOptions gateway = new ClientOptions();
 
     @Parameters(index = "0", arity = "0..1", paramLabel = "SERVICE", description = "The service.")
     @Nullable
@@ -81,11 +81,11 @@ public final class RolloutCommand implements Runnable {
         plan.put("stepTime", stepTime);
         plan.put("ignore", ignore);
         GatewayClient client = gateway.client();
-        var progress = new Progress(client.post(Progress.path(service), plan));
+        var progress = new RolloutProgress(client.post(RolloutProgress.path(service), plan));
         if (detach) {
             progress.printLog(0);
         } else {
-            Follower.follow(client, progress);
+            RolloutPrinter.follow(client, progress);
         }
     }
 }

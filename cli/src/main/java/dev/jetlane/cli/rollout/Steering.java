@@ -1,7 +1,7 @@
 package dev.jetlane.cli.rollout;
 
 import dev.jetlane.cli.client.GatewayClient;
-import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.terminal.Failure;
 import dev.jetlane.cli.terminal.Terminal;
 import java.util.List;
@@ -15,7 +15,7 @@ abstract class Steering implements Runnable {
     private final String order;
 
     @Mixin
-    GatewayOptions gateway = new GatewayOptions();
+    ClientOptions gateway = new ClientOptions();
 
     @Parameters(arity = "0..1", paramLabel = "SERVICE", description = "Needed only while several rollouts run.")
     @Nullable
@@ -56,14 +56,14 @@ abstract class Steering implements Runnable {
     @Override
     public void run() {
         GatewayClient client = gateway.client();
-        var progress = new Progress(
-                client.post(Progress.path(service == null ? onlyRunning(client) : service) + "/" + order, null));
+        var progress = new RolloutProgress(
+                client.post(RolloutProgress.path(service == null ? onlyRunning(client) : service) + "/" + order, null));
         Terminal.line(progress.text("service") + ": " + progress.summary());
     }
 
     private static String onlyRunning(GatewayClient client) {
-        List<String> running = Progress.all(client).stream()
-                .filter(Progress::isActive)
+        List<String> running = RolloutProgress.all(client).stream()
+                .filter(RolloutProgress::isActive)
                 .map(each -> each.text("service"))
                 .toList();
         if (running.size() != 1) {

@@ -3,9 +3,9 @@ package dev.jetlane.cli.routes;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.cli.client.GatewayClient;
-import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.status.StatusReport;
-import dev.jetlane.cli.terminal.Table;
+import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.cli.terminal.Terminal;
 import dev.jetlane.routing.RoutesFile;
 import java.io.IOException;
@@ -31,7 +31,7 @@ final class RoutesCommand {
 
     @Command(description = "Print routes.json.")
     void dump(
-            @Mixin GatewayOptions gateway,
+            @Mixin ClientOptions gateway,
             @Option(
                             names = {"-o", "--output"},
                             paramLabel = "FILE",
@@ -50,7 +50,7 @@ final class RoutesCommand {
 
     @Command(description = "Change the services that a routes file names, all or none.")
     void load(
-            @Mixin GatewayOptions gateway,
+            @Mixin ClientOptions gateway,
             @Parameters(paramLabel = "FILE", description = "routes.json, or - for standard input.") Path file,
             @Option(names = "--plain", description = PLAIN) boolean plain)
             throws IOException {
@@ -61,7 +61,7 @@ final class RoutesCommand {
 
     @Command(description = "Set one service's weights.")
     void set(
-            @Mixin GatewayOptions gateway,
+            @Mixin ClientOptions gateway,
             @Parameters(index = "0", paramLabel = "SERVICE") String service,
             @Parameters(
                             index = "1..*",
@@ -78,7 +78,7 @@ final class RoutesCommand {
 
     @Command(description = "List the changes, newest first.")
     void history(
-            @Mixin GatewayOptions gateway,
+            @Mixin ClientOptions gateway,
             @Parameters(paramLabel = "SERVICE", arity = "0..1", description = "Only this service's.") @Nullable
                     String service,
             @Option(names = "--json", description = "Print JSON.") boolean json) {
@@ -88,7 +88,7 @@ final class RoutesCommand {
             Terminal.json(changes);
             return;
         }
-        var table = new Table("REVISION", "TIME", "SERVICE", "BEFORE", "AFTER", "CAUSE");
+        var table = new TextTable("REVISION", "TIME", "SERVICE", "BEFORE", "AFTER", "CAUSE");
         for (JsonNode change : changes) {
             var services = new TreeSet<>(change.path("before").propertyNames());
             services.addAll(change.path("after").propertyNames());
@@ -106,17 +106,17 @@ final class RoutesCommand {
     }
 
     @Command(description = "Take back the latest change.")
-    void undo(@Mixin GatewayOptions gateway) {
+    void undo(@Mixin ClientOptions gateway) {
         print(gateway.client().post("/api/routes/undo", null));
     }
 
-    private static void change(GatewayOptions gateway, byte[] file, boolean plain) {
+    private static void change(ClientOptions gateway, byte[] file, boolean plain) {
         print(gateway.client()
                 .send("PUT", "/api/routes?plain=" + plain, Map.of("Content-Type", "application/json"), file));
     }
 
     private static void print(JsonNode routes) {
-        var table = new Table("SERVICE", "WEIGHTS");
+        var table = new TextTable("SERVICE", "WEIGHTS");
         routes.properties().forEach(route -> table.row(route.getKey(), weights(route.getValue())));
         table.print();
     }

@@ -3,8 +3,8 @@ package dev.jetlane.cli.server;
 import dev.jetlane.broker.EmbeddedBroker;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.simulate.Simulator;
-import dev.jetlane.cli.simulate.Traffic;
-import dev.jetlane.cli.status.Readiness;
+import dev.jetlane.cli.simulate.SimulatedTraffic;
+import dev.jetlane.cli.status.ReadinessWait;
 import dev.jetlane.cli.terminal.Failure;
 import dev.jetlane.cluster.ClusterMember;
 import dev.jetlane.cluster.Installation;
@@ -107,7 +107,7 @@ final class UpCommand implements Runnable {
         if (traffic) {
             Broker simulated =
                     lifetime.open("simulator's client", kafka::broker).get();
-            parts.add(lifetime.open("simulator", () -> Simulator.start(simulated, Traffic.DEMO)));
+            parts.add(lifetime.open("simulator", () -> Simulator.start(simulated, SimulatedTraffic.DEMO)));
         }
         CompletableFuture.allOf(parts.toArray(CompletableFuture<?>[]::new)).get();
 
@@ -115,7 +115,7 @@ final class UpCommand implements Runnable {
         if (applications) {
             Examples.deploy(gateway);
         }
-        Readiness.await(
+        ReadinessWait.await(
                 () -> gateway, ChronoUnit.FOREVER.getDuration(), waitingFor -> LOG.info("Waiting for {}", waitingFor));
         new Welcome(gateway, kafka.bootstrap(), data.folder(), traffic).print();
     }

@@ -3,9 +3,9 @@ package dev.jetlane.cli.server;
 import dev.jetlane.cli.client.DataFolder;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.GatewayError;
-import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.client.Installed;
-import dev.jetlane.cli.simulate.Traffic;
+import dev.jetlane.cli.simulate.SimulatedTraffic;
 import dev.jetlane.cli.terminal.Terminal;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,7 +16,7 @@ import tools.jackson.databind.JsonNode;
 record Welcome(GatewayClient gateway, String broker, DataFolder data, boolean traffic) {
     static final String READY = "Jetlane is ready";
 
-    private static final String MACHINE = "/machinestatus/" + Traffic.SAMPLE_MACHINE;
+    private static final String MACHINE = "/machinestatus/" + SimulatedTraffic.SAMPLE_MACHINE;
     private static final Duration FIRST_ROW = Duration.ofSeconds(15);
 
     void print() throws InterruptedException {
@@ -58,7 +58,7 @@ record Welcome(GatewayClient gateway, String broker, DataFolder data, boolean tr
         return "  "
                 + Installed.commandLine(
                         command,
-                        gateway.url().equals(GatewayOptions.DEFAULT_URL) ? List.of() : List.of("--url", gateway.url()));
+                        gateway.url().equals(ClientOptions.DEFAULT_URL) ? List.of() : List.of("--url", gateway.url()));
     }
 
     /** Simulated events take a moment to reach their view. */

@@ -40,23 +40,23 @@ final class BeerShop {
         this.random = random;
     }
 
-    Event order(Instant now) {
+    SimulatedRecord order(Instant now) {
         String parcel = "P-" + HexFormat.of().withUpperCase().toHexDigits(random.nextLong(), 12);
         String address = random.nextInt(1, 200) + " " + any(STREETS) + ", " + any(TOWNS);
-        return Event.json(ORDERS, parcel, new Order(parcel, now.toString(), random.nextInt(1, 25), address));
+        return SimulatedRecord.json(ORDERS, parcel, new Order(parcel, now.toString(), random.nextInt(1, 25), address));
     }
 
     /** Sells a few bottles of some beer, or restocks it where it has run out. */
-    Event stockChange() {
+    SimulatedRecord stockChange() {
         String beer = any(BEERS);
         int before = levels.getOrDefault(beer, 0);
         int level = before == 0 ? random.nextInt(48, 145) : Math.max(0, before - random.nextInt(1, 7));
         levels.put(beer, level);
-        return Event.json(STOCKS, beer, new Stock(beer, level));
+        return SimulatedRecord.json(STOCKS, beer, new Stock(beer, level));
     }
 
-    Event quote() {
-        return new Event(QUOTES, any(SPEAKERS), any(SAYINGS).getBytes(UTF_8));
+    SimulatedRecord quote() {
+        return new SimulatedRecord(QUOTES, any(SPEAKERS), any(SAYINGS).getBytes(UTF_8));
     }
 
     private String any(List<String> choices) {

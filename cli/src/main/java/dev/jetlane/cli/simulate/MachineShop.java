@@ -31,11 +31,11 @@ final class MachineShop {
     }
 
     /** The same in every run, so that starting again changes no machine's limits. */
-    Event profile(int machine) {
+    SimulatedRecord profile(int machine) {
         String serial = serialNumber(machine);
         String location = "Hall " + (machine / 25 + 1) + ", bay " + (machine % 25 + 1);
         int warning = warningTemp(machine);
-        return Event.json(
+        return SimulatedRecord.json(
                 PROFILES,
                 serial,
                 new Profile(
@@ -43,13 +43,13 @@ final class MachineShop {
     }
 
     /** A reading of each machine in turn. */
-    Event reading(Instant now) {
+    SimulatedRecord reading(Instant now) {
         int machine = next;
         next = (next + 1) % machines;
         double drift = 5 * Math.sin(now.toEpochMilli() / 20_000.0 + machine) + random.nextDouble(-3, 3);
         double temp = Math.round((usualTemp(machine) + drift) * 10) / 10.0;
         String serial = serialNumber(machine);
-        return Event.json(EVENTS, serial, new Reading(serial, now.toEpochMilli(), temp, random.nextInt(9_500, 10_500)));
+        return SimulatedRecord.json(EVENTS, serial, new Reading(serial, now.toEpochMilli(), temp, random.nextInt(9_500, 10_500)));
     }
 
     private static int warningTemp(int machine) {

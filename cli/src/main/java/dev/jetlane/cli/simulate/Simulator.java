@@ -28,7 +28,7 @@ public final class Simulator implements AutoCloseable {
     private static final Duration TICK = Duration.ofMillis(20);
     private static final Duration PATIENCE = Duration.ofSeconds(5);
 
-    private record Feed(Pace pace, Supplier<Event> events) {}
+    private record Feed(EventRate pace, Supplier<SimulatedRecord> events) {}
 
     private final Producer<byte[], byte[]> producer;
     private final List<Feed> feeds = new ArrayList<>();
@@ -43,7 +43,7 @@ public final class Simulator implements AutoCloseable {
     }
 
     /** Creates the topics that are missing, and returns once the broker has every machine's profile and first reading. */
-    public static Simulator start(Broker broker, Traffic traffic) {
+    public static Simulator start(Broker broker, SimulatedTraffic traffic) {
         createTopics(broker.topics(), traffic);
         var simulator = new Simulator(broker.producer(Map.of("max.block.ms", PATIENCE.toMillis())));
         try {
@@ -60,7 +60,7 @@ public final class Simulator implements AutoCloseable {
         return published.get();
     }
 
-    private static void createTopics(Topics topics, Traffic traffic) {
+    private static void createTopics(Topics topics, SimulatedTraffic traffic) {
         topics.create(MachineShop.PROFILES, Topic.DEFAULT_PARTITIONS, Map.of("cleanup.policy", "compact"));
         topics.create(MachineShop.EVENTS, Topic.DEFAULT_PARTITIONS, Map.of());
         if (traffic.shop()) {
@@ -70,7 +70,7 @@ public final class Simulator implements AutoCloseable {
         }
     }
 
-    private void begin(Traffic traffic, Random random) {
+    private void begin(SimulatedTraffic traffic, Random random) {
         var machines = new MachineShop(traffic.machines(), random);
         for (int machine = 0; machine < traffic.machines() && failure.get() == null; machine++) {
             send(machines.profile(machine));
@@ -81,12 +81,12 @@ public final class Simulator implements AutoCloseable {
         if (refusal != null) {
             throw new IllegalStateException("The broker takes no simulated records: " + refusal.getMessage(), refusal);
         }
-        feeds.add(new Feed(new Pace(traffic.eventsPerSecond()), () -> machines.reading(Instant.now())));
+        feeds.add(new Feed(new EventRate(traffic.eventsPerSecond()), () -> machines.reading(Instant.now())));
         if (traffic.shop()) {
             var shop = new BeerShop(random);
-            feeds.add(new Feed(new Pace(5), () -> shop.order(Instant.now())));
-            feeds.add(new Feed(new Pace(2), shop::stockChange));
-            feeds.add(new Feed(new Pace(2), shop::quote));
+            feeds.add(new Feed(new EventRate(5), () -> shop.order(Instant.now())));
+            feeds.add(new Feed(new EventRate(2), shop::stockChange));
+            feeds.add(new Feed(new EventRate(2), shop::quote));
         }
         thread.start();
     }
@@ -106,7 +106,7 @@ public final class Simulator implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the outcome.
-    private void send(Event event) {
+    private void send(SimulatedRecord event) {
         try {
             producer.send(
                     new ProducerRecord<>(event.topic(), event.key().getBytes(UTF_8), event.value()),

@@ -1,6 +1,6 @@
 package dev.jetlane.cli.status;
 
-import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.terminal.Terminal;
 import java.time.Duration;
 import java.util.concurrent.Callable;
@@ -13,7 +13,7 @@ import tools.jackson.databind.JsonNode;
 @Command(name = "status", description = "Show the members, views, services and subscriptions.")
 final class StatusCommand implements Callable<Integer> {
     @Mixin
-    GatewayOptions gateway = new GatewayOptions();
+    ClientOptions gateway = new ClientOptions();
 
     @Option(names = "--json", description = "Print the reply of GET /api/status.")
     boolean json;
@@ -29,7 +29,7 @@ final class StatusCommand implements Callable<Integer> {
     public Integer call() throws InterruptedException {
         JsonNode status = limit == null
                 ? gateway.client().get("/api/status")
-                : Readiness.await(gateway::client, limit, missing -> Terminal.note("Waiting for " + missing));
+                : ReadinessWait.await(gateway::client, limit, missing -> Terminal.note("Waiting for " + missing));
         if (json) {
             Terminal.json(status);
         } else {

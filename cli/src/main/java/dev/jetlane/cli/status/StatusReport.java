@@ -1,6 +1,6 @@
 package dev.jetlane.cli.status;
 
-import dev.jetlane.cli.terminal.Table;
+import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.cli.terminal.Terminal;
 import java.math.BigDecimal;
 import java.util.function.Function;
@@ -14,7 +14,7 @@ public final class StatusReport {
         JsonNode broker = status.path("broker");
         Terminal.line("%s. Namespace %s, broker %s%s, gateways: %s"
                 .formatted(
-                        status.path("ready").asBoolean(false) ? "Ready" : "Waiting for " + Readiness.waitingFor(status),
+                        status.path("ready").asBoolean(false) ? "Ready" : "Waiting for " + ReadinessWait.waitingFor(status),
                         status.path("namespace").asString(),
                         broker.path("address").asString(),
                         broker.path("reachable").asBoolean(false) ? "" : " (unreachable)",
@@ -28,22 +28,22 @@ public final class StatusReport {
         section(status.path("subscriptions"), StatusReport::subscriptions);
     }
 
-    private static void section(JsonNode content, Function<JsonNode, Table> table) {
+    private static void section(JsonNode content, Function<JsonNode, TextTable> table) {
         if (!content.isEmpty()) {
             Terminal.line("");
             table.apply(content).print();
         }
     }
 
-    private static Table members(JsonNode members) {
-        var table = new Table("MEMBER", "PID");
+    private static TextTable members(JsonNode members) {
+        var table = new TextTable("MEMBER", "PID");
         members.forEach(member -> table.row(member.path("address"), member.path("pid")));
         return table;
     }
 
     /** Takes views by name, each with its active {@code version} and all its {@code versions}. */
-    public static Table views(JsonNode views) {
-        var table = new Table("VIEW", "VERSION", "TOPIC", "STATE", "ROWS", "BYTES", "LAG", "DEAD LETTERS", "");
+    public static TextTable views(JsonNode views) {
+        var table = new TextTable("VIEW", "VERSION", "TOPIC", "STATE", "ROWS", "BYTES", "LAG", "DEAD LETTERS", "");
         views.properties()
                 .forEach(named -> named.getValue().path("versions").properties().forEach(version -> {
                     JsonNode view = version.getValue();
@@ -71,8 +71,8 @@ public final class StatusReport {
                 .strip();
     }
 
-    private static Table services(JsonNode services) {
-        var table = new Table("SERVICE", "VERSION", "WEIGHT", "STATE", "REQUESTS", "ERRORS", "");
+    private static TextTable services(JsonNode services) {
+        var table = new TextTable("SERVICE", "VERSION", "WEIGHT", "STATE", "REQUESTS", "ERRORS", "");
         services.properties()
                 .forEach(named -> named.getValue().path("versions").properties().forEach(version -> {
                     JsonNode service = version.getValue();
@@ -95,8 +95,8 @@ public final class StatusReport {
                 weight.asDecimal(BigDecimal.ZERO).stripTrailingZeros().toPlainString());
     }
 
-    private static Table subscriptions(JsonNode subscriptions) {
-        var table = new Table("SUBSCRIPTION", "TOPIC", "MODE", "CONSUMERS", "BACKLOG", "RETRYING", "DEAD LETTERS", "");
+    private static TextTable subscriptions(JsonNode subscriptions) {
+        var table = new TextTable("SUBSCRIPTION", "TOPIC", "MODE", "CONSUMERS", "BACKLOG", "RETRYING", "DEAD LETTERS", "");
         for (JsonNode subscription : subscriptions) {
             JsonNode blocking = subscription.path("blocking").path(0);
             table.row(

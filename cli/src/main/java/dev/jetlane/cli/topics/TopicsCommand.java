@@ -1,8 +1,8 @@
 package dev.jetlane.cli.topics;
 
 import dev.jetlane.cli.client.GatewayClient;
-import dev.jetlane.cli.client.GatewayOptions;
-import dev.jetlane.cli.terminal.Table;
+import dev.jetlane.cli.client.ClientOptions;
+import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.cli.terminal.Terminal;
 import java.time.Duration;
 import java.util.List;
@@ -18,7 +18,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class TopicsCommand {
     @Command(description = "Create a topic, or apply the given settings to one that exists.")
     void create(
-            @Mixin GatewayOptions gateway,
+            @Mixin ClientOptions gateway,
             @Parameters(paramLabel = "TOPIC") String topic,
             @Option(names = "--partitions", paramLabel = "N", description = "Default: 4.") @Nullable Integer partitions,
             @Option(
@@ -38,7 +38,7 @@ final class TopicsCommand {
     }
 
     @Command(description = "List the topics.")
-    void list(@Mixin GatewayOptions gateway, @Option(names = "--json", description = "Print JSON.") boolean json) {
+    void list(@Mixin ClientOptions gateway, @Option(names = "--json", description = "Print JSON.") boolean json) {
         JsonNode topics = gateway.client().get("/api/topics");
         if (json) {
             Terminal.json(topics);
@@ -48,7 +48,7 @@ final class TopicsCommand {
     }
 
     private static void print(Iterable<JsonNode> topics) {
-        var table = new Table("TOPIC", "PARTITIONS", "RECORDS", "RETENTION", "COMPACT");
+        var table = new TextTable("TOPIC", "PARTITIONS", "RECORDS", "RETENTION", "COMPACT");
         topics.forEach(topic -> table.row(
                 topic.path("name"),
                 topic.path("partitions"),

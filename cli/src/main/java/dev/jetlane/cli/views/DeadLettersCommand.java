@@ -1,8 +1,8 @@
 package dev.jetlane.cli.views;
 
 import dev.jetlane.cli.client.GatewayClient;
-import dev.jetlane.cli.client.GatewayOptions;
-import dev.jetlane.cli.terminal.Table;
+import dev.jetlane.cli.client.ClientOptions;
+import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.cli.terminal.Terminal;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -19,7 +19,7 @@ final class DeadLettersCommand {
 
     @Command(description = "List them, with the reason for each.")
     void list(
-            @Mixin GatewayOptions gateway,
+            @Mixin ClientOptions gateway,
             @Parameters(paramLabel = "NAME", description = NAME) String name,
             @Option(
                             names = "--limit",
@@ -34,7 +34,7 @@ final class DeadLettersCommand {
         } else if (letters.isEmpty()) {
             Terminal.note(name + " has no dead letters");
         } else {
-            var table = new Table("TOPIC", "PARTITION", "OFFSET", "KEY", "REASON", "VALUE");
+            var table = new TextTable("TOPIC", "PARTITION", "OFFSET", "KEY", "REASON", "VALUE");
             letters.forEach(letter -> table.row(
                     letter.path("topic"),
                     letter.path("partition"),
@@ -50,7 +50,7 @@ final class DeadLettersCommand {
     }
 
     @Command(description = "Hand them to their owner again.")
-    void replay(@Mixin GatewayOptions gateway, @Parameters(paramLabel = "NAME", description = NAME) String name) {
+    void replay(@Mixin ClientOptions gateway, @Parameters(paramLabel = "NAME", description = NAME) String name) {
         Terminal.line("Replayed "
                 + Terminal.count(
                         gateway.client()

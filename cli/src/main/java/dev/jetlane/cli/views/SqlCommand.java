@@ -1,8 +1,8 @@
 package dev.jetlane.cli.views;
 
 import dev.jetlane.cli.client.GatewayClient;
-import dev.jetlane.cli.client.GatewayOptions;
-import dev.jetlane.cli.terminal.Table;
+import dev.jetlane.cli.client.ClientOptions;
+import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.cli.terminal.Terminal;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +16,7 @@ import tools.jackson.databind.node.ObjectNode;
 @Command(name = "sql", description = "Run a SELECT over views.")
 final class SqlCommand implements Runnable {
     @Mixin
-    GatewayOptions gateway = new GatewayOptions();
+    ClientOptions gateway = new ClientOptions();
 
     @Parameters(paramLabel = "QUERY")
     String query = "";
@@ -38,7 +38,7 @@ final class SqlCommand implements Runnable {
         if (json) {
             Terminal.lines(rows.valueStream().map(row -> named(columns, row)).toList());
         } else {
-            var table = new Table(columns.toArray(String[]::new));
+            var table = new TextTable(columns.toArray(String[]::new));
             rows.forEach(row -> table.row(row.valueStream().toArray()));
             table.print();
         }

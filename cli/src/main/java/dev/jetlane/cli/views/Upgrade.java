@@ -3,7 +3,7 @@ package dev.jetlane.cli.views;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.GatewayError;
 import dev.jetlane.cli.terminal.Progress;
-import dev.jetlane.cli.terminal.Table;
+import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.cli.terminal.Terminal;
 import java.time.Duration;
 import java.util.Map;
@@ -16,7 +16,7 @@ record Upgrade(GatewayClient gateway, String view) {
 
     void printVersions() {
         JsonNode upgrade = gateway.get(path());
-        var table = new Table("VERSION", "ROLE", "STATE", "READ", "ROWS", "LAG", "DEAD LETTERS", "");
+        var table = new TextTable("VERSION", "ROLE", "STATE", "READ", "ROWS", "LAG", "DEAD LETTERS", "");
         for (Map.Entry<String, JsonNode> named : upgrade.path("versions").properties()) {
             JsonNode version = named.getValue();
             String role = Stream.of("active", "previous")
@@ -50,13 +50,13 @@ record Upgrade(GatewayClient gateway, String view) {
                         result.path("onlyCandidate"),
                         version));
         if (!result.path("fields").isEmpty()) {
-            var fields = new Table("FIELD", "ROWS THAT DIFFER");
+            var fields = new TextTable("FIELD", "ROWS THAT DIFFER");
             result.path("fields").properties().forEach(field -> fields.row(field.getKey(), field.getValue()));
             Terminal.line("");
             fields.print();
         }
         if (!result.path("examples").isEmpty()) {
-            var examples = new Table("KEY", "VERSION", "ROW");
+            var examples = new TextTable("KEY", "VERSION", "ROW");
             result.path("examples")
                     .forEach(example -> examples.row(example.path("key"), active, example.path("active"))
                             .row("", version, example.path("candidate")));

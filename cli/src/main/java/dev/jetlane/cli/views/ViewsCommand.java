@@ -1,7 +1,7 @@
 package dev.jetlane.cli.views;
 
 import dev.jetlane.cli.client.GatewayClient;
-import dev.jetlane.cli.client.GatewayOptions;
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.deploy.DeployCommand;
 import dev.jetlane.cli.status.StatusReport;
 import dev.jetlane.cli.terminal.Terminal;
@@ -17,7 +17,7 @@ import tools.jackson.databind.node.ObjectNode;
 final class ViewsCommand {
     @Command(description = "Keep the latest event of each key.")
     void create(
-            @Mixin GatewayOptions gateway,
+            @Mixin ClientOptions gateway,
             @Parameters(paramLabel = "NAME") String name,
             @Option(
                             names = "--topic",
@@ -52,13 +52,13 @@ final class ViewsCommand {
     }
 
     @Command(description = "List the views and their versions.")
-    void list(@Mixin GatewayOptions gateway) {
+    void list(@Mixin ClientOptions gateway) {
         StatusReport.views(gateway.client().get("/api/status").path("views")).print();
     }
 
     @Command(description = "Print one row.")
     void get(
-            @Mixin GatewayOptions gateway,
+            @Mixin ClientOptions gateway,
             @Parameters(index = "0", paramLabel = "NAME") String name,
             @Parameters(index = "1", paramLabel = "KEY") String key) {
         Terminal.json(gateway.client()
@@ -66,13 +66,13 @@ final class ViewsCommand {
     }
 
     @Command(description = "Show a view's versions, and how far each has read.")
-    void status(@Mixin GatewayOptions gateway, @Parameters(paramLabel = "NAME") String name) {
+    void status(@Mixin ClientOptions gateway, @Parameters(paramLabel = "NAME") String name) {
         new Upgrade(gateway.client(), name).printVersions();
     }
 
     @Command(description = "Compare a version's rows with the active version's.")
     void compare(
-            @Mixin GatewayOptions gateway,
+            @Mixin ClientOptions gateway,
             @Parameters(index = "0", paramLabel = "NAME") String name,
             @Parameters(index = "1", paramLabel = "VERSION") String version) {
         new Upgrade(gateway.client(), name).compare(version);
@@ -80,7 +80,7 @@ final class ViewsCommand {
 
     @Command(name = "switch", description = "Wait until a version has caught up, then move services and SQL to it.")
     void switchTo(
-            @Mixin GatewayOptions gateway,
+            @Mixin ClientOptions gateway,
             @Parameters(index = "0", paramLabel = "NAME") String name,
             @Parameters(index = "1", paramLabel = "VERSION") String version,
             @Option(
@@ -94,7 +94,7 @@ final class ViewsCommand {
     }
 
     @Command(description = "Move services and SQL back to the version that was active before.")
-    void back(@Mixin GatewayOptions gateway, @Parameters(paramLabel = "NAME") String name) {
+    void back(@Mixin ClientOptions gateway, @Parameters(paramLabel = "NAME") String name) {
         new Upgrade(gateway.client(), name).back();
     }
 }

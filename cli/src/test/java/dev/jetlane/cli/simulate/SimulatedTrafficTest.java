@@ -49,7 +49,7 @@ class SimulatedTrafficTest {
 
     @Test
     void theRateHoldsWhateverTheTicks() {
-        var pace = new Pace(2.5);
+        var pace = new EventRate(2.5);
         assertThat(IntStream.range(0, 5_010)
                         .mapToLong(tick -> pace.due(Duration.ofMillis(20)))
                         .sum())
@@ -58,12 +58,12 @@ class SimulatedTrafficTest {
 
     @Test
     void aStallIsNotFollowedByAFlood() {
-        assertThat(new Pace(100).due(Duration.ofHours(8))).isEqualTo(100);
+        assertThat(new EventRate(100).due(Duration.ofHours(8))).isEqualTo(100);
     }
 
     @Test
     void trafficThatCannotBeMadeIsRefused() {
-        assertThatThrownBy(() -> new Traffic(0, 1, true)).hasMessageContaining("1 or more");
-        assertThatThrownBy(() -> new Traffic(1, Double.NaN, true)).hasMessageContaining("above 0");
+        assertThatThrownBy(() -> new SimulatedTraffic(0, 1, true)).hasMessageContaining("1 or more");
+        assertThatThrownBy(() -> new SimulatedTraffic(1, Double.NaN, true)).hasMessageContaining("above 0");
     }
 }

@@ -1,27 +1,27 @@
 package dev.jetlane.dispatcher.client;
 
 import com.hazelcast.map.IMap;
-import dev.jetlane.dispatcher.directory.Deployed;
+import dev.jetlane.dispatcher.directory.DeployedVersion;
 import dev.jetlane.dispatcher.message.Call;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
-/** The way to a version that Jetlane runs: a {@link Lane} to each member. */
+/** The way to a version that Jetlane runs: a {@link BatchSender} to each member. */
 final class BatchChannel extends Channel {
-    final Deployed deployed;
+    final DeployedVersion deployed;
     final IMap<String, Object> requests;
 
     private final IMap<String, Object> responses;
-    private final Map<Integer, Lane> lanes = new ConcurrentHashMap<>();
+    private final Map<Integer, BatchSender> senders = new ConcurrentHashMap<>();
     private volatile boolean proven;
 
     /** Blocks. */
-    BatchChannel(Deployed deployed, Link link) {
-        super(deployed.id(), link);
+    BatchChannel(DeployedVersion deployed, MapTransport transport) {
+        super(deployed.id(), transport);
         this.deployed = deployed;
-        requests = link.hazelcast.getMap(id.requestMap());
-        responses = link.hazelcast.getMap(id.responseMap());
+        requests = transport.hazelcast.getMap(id.requestMap());
+        responses = transport.hazelcast.getMap(id.responseMap());
     }
 
     boolean mayRepeat(Call call) {
@@ -37,36 +37,36 @@ final class BatchChannel extends Channel {
     boolean isAnswering() {
         long now = System.nanoTime();
         return proven
-                && link.placement.leads().stream().map(lanes::get).allMatch(lane -> lane == null || !lane.isLate(now));
+                && transport.placement.leads().stream().map(senders::get).allMatch(sender -> sender == null || !sender.isLate(now));
     }
 
     @Override
     void transmit(Exchange exchange) {
-        lane(link.placement.leadOf(exchange.call.key())).add(exchange);
+        sender(transport.placement.leadOf(exchange.call.key())).add(exchange);
     }
 
     @Override
     void tick(long now) {
-        Set<Integer> leads = link.placement.leads();
+        Set<Integer> leads = transport.placement.leads();
         boolean allHeard = true;
         for (int lead : leads) {
-            allHeard &= lane(lead).isOpen();
+            allHeard &= sender(lead).isOpen();
         }
         proven |= allHeard;
-        lanes.forEach((lead, lane) -> lane.tick(now, leads.contains(lead)));
+        senders.forEach((lead, sender) -> sender.tick(now, leads.contains(lead)));
     }
 
     @Override
     void close() {
-        for (Lane lane : lanes.values()) {
-            lane.close();
-            Link.discard(requests, lane.key);
-            Link.discard(responses, lane.key);
+        for (BatchSender sender : senders.values()) {
+            sender.close();
+            MapTransport.discard(requests, sender.key);
+            MapTransport.discard(responses, sender.key);
         }
     }
 
-    private Lane lane(int partition) {
-        Lane lane = lanes.get(partition);
-        return lane != null ? lane : lanes.computeIfAbsent(partition, lead -> new Lane(this, lead));
+    private BatchSender sender(int partition) {
+        BatchSender sender = senders.get(partition);
+        return sender != null ? sender : senders.computeIfAbsent(partition, lead -> new BatchSender(this, lead));
     }
 }

@@ -17,7 +17,7 @@ abstract sealed class Channel permits BatchChannel, PlainChannel {
     static final int MAX_COPIES = 256;
 
     final VersionId id;
-    final Link link;
+    final MapTransport transport;
 
     private final AtomicInteger inFlight = new AtomicInteger();
     private final AtomicInteger copies = new AtomicInteger();
@@ -28,9 +28,9 @@ abstract sealed class Channel permits BatchChannel, PlainChannel {
     private final AtomicLongArray latencies = new AtomicLongArray(Latencies.BUCKETS);
     private volatile boolean retired;
 
-    Channel(VersionId id, Link link) {
+    Channel(VersionId id, MapTransport transport) {
         this.id = id;
-        this.link = link;
+        this.transport = transport;
     }
 
     /** Whether the version has ever shown that it can take traffic. */
@@ -102,7 +102,7 @@ abstract sealed class Channel permits BatchChannel, PlainChannel {
     }
 
     final boolean isOverdue(Exchange exchange, long now) {
-        return now - exchange.started >= link.timeoutNanos();
+        return now - exchange.started >= transport.timeoutNanos();
     }
 
     final void retire() {

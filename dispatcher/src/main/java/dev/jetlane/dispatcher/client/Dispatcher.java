@@ -38,24 +38,24 @@ public final class Dispatcher implements AutoCloseable {
     private static final Duration CLEAN_UP = Duration.ofSeconds(2);
 
     private final DispatcherOptions options;
-    private final Link link;
-    private final Switchboard switchboard;
-    private final Follower follower;
+    private final MapTransport transport;
+    private final ChannelTable channels;
+    private final DirectoryFollower follower;
     private final Gateways gateways;
     private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
         var thread = new Thread(task, "jetlane-dispatcher");
         thread.setDaemon(true);
         return thread;
     });
-    private final Map<String, List<Observer>> observers = new ConcurrentHashMap<>();
+    private final Map<String, List<CallObserver>> observers = new ConcurrentHashMap<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
     private Dispatcher(HazelcastInstance hazelcast, DispatcherOptions options) {
         this.options = options;
-        link = new Link(hazelcast, options.timeout());
-        switchboard = new Switchboard(link);
+        transport = new MapTransport(hazelcast, options.timeout());
+        channels = new ChannelTable(transport);
         gateways = new Gateways(hazelcast);
-        follower = new Follower(link, switchboard, options.gateway(), () -> timer.execute(() -> guarded(this::report)));
+        follower = new DirectoryFollower(transport, channels, options.gateway(), () -> timer.execute(() -> guarded(this::report)));
     }
 
     /** Starts on a member or a connected client, which stays the caller's to shut down, after this is closed. */
@@ -78,7 +78,7 @@ public final class Dispatcher implements AutoCloseable {
     public CompletableFuture<Reply> send(Call call, Caller caller) {
         var exchange = new Exchange(call, false);
         route(exchange, caller);
-        List<Observer> watching = observers.get(call.service());
+        List<CallObserver> watching = observers.get(call.service());
         if (watching != null && caller.version() == null) {
             notifyAfter(exchange, watching);
         }
@@ -112,13 +112,13 @@ public final class Dispatcher implements AutoCloseable {
     }
 
     /** Shows the observer each finished call that was routed by weight, until the result is run. */
-    public Runnable observe(String service, Observer observer) {
+    public Runnable observe(String service, CallObserver observer) {
         observers.merge(
                 service,
                 List.of(observer),
                 (some, more) -> Stream.concat(some.stream(), more.stream()).toList());
         return () -> observers.computeIfPresent(service, (name, all) -> {
-            List<Observer> rest =
+            List<CallObserver> rest =
                     all.stream().filter(other -> other != observer).toList();
             return rest.isEmpty() ? null : rest;
         });
@@ -126,7 +126,7 @@ public final class Dispatcher implements AutoCloseable {
 
     /** The views that may go into an answer of the service: those of this version, or of every version with weight. */
     public List<String> viewsOf(String service, @Nullable String version) {
-        Target target = switchboard.target(service);
+        ServiceRoute target = channels.target(service);
         if (target == null) {
             return List.of();
         }
@@ -143,7 +143,7 @@ public final class Dispatcher implements AutoCloseable {
     public boolean awaitAnswering(VersionId id, Duration timeout) {
         return Gateways.await(
                 () -> {
-                    Target target = switchboard.target(id.service());
+                    ServiceRoute target = channels.target(id.service());
                     return target != null
                             && target.version(id.version()) instanceof BatchChannel channel
                             && channel.isAnswering();
@@ -153,10 +153,10 @@ public final class Dispatcher implements AutoCloseable {
 
     /** Why routed calls might go unanswered, a sentence for each cause; empty when all is well. */
     public List<String> notReady() {
-        if (switchboard.revision() < 0) {
+        if (channels.revision() < 0) {
             return List.of("the routes are not loaded yet");
         }
-        return switchboard.targets().stream()
+        return channels.targets().stream()
                 .flatMap(target -> target.weighted().stream())
                 .filter(channel -> !channel.isAnswering())
                 .map(channel -> "service " + channel.id + " does not answer")
@@ -167,7 +167,7 @@ public final class Dispatcher implements AutoCloseable {
     /** This dispatcher's counts, by version. */
     public List<VersionStats> stats() {
         Map<VersionId, VersionStats> stats = new LinkedHashMap<>();
-        switchboard.channels().forEach(channel -> stats.merge(channel.id, channel.stats(), VersionStats::plus));
+        channels.live().forEach(channel -> stats.merge(channel.id, channel.stats(), VersionStats::plus));
         return List.copyOf(stats.values());
     }
 
@@ -178,15 +178,15 @@ public final class Dispatcher implements AutoCloseable {
             return;
         }
         follower.close();
-        switchboard.retireAll();
+        channels.retireAll();
         Gateways.await(
-                () -> switchboard.channels().stream().allMatch(Channel::isDrained),
+                () -> channels.live().stream().allMatch(Channel::isDrained),
                 options.timeout().plus(TICK));
         // Not on this thread, since these calls block for as long as the cluster is away.
         timer.execute(() -> guarded(() -> {
-            switchboard.channels().forEach(Channel::close);
-            gateways.leave(link.name).toCompletableFuture().join();
-            link.listenOnlyTo(Set.of());
+            channels.live().forEach(Channel::close);
+            gateways.leave(transport.name).toCompletableFuture().join();
+            transport.listenOnlyTo(Set.of());
             follower.removeListeners();
         }));
         timer.shutdown();
@@ -198,7 +198,7 @@ public final class Dispatcher implements AutoCloseable {
         String service = exchange.call.service();
         String version = caller.version();
         while (true) {
-            Target target = closed.get() ? null : switchboard.target(service);
+            ServiceRoute target = closed.get() ? null : channels.target(service);
             if (target == null) {
                 routeUnknown(exchange, caller);
                 return;
@@ -238,7 +238,7 @@ public final class Dispatcher implements AutoCloseable {
                             refuse(exchange, 503, "The cluster does not answer");
                         }
                     });
-        } else if (switchboard.revision() < 0) {
+        } else if (channels.revision() < 0) {
             refuse(exchange, 503, "The routes are not loaded yet");
         } else {
             refuse(exchange, 404, "There is no service '" + service + "'");
@@ -250,7 +250,7 @@ public final class Dispatcher implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // An observer's failure is logged, and is no concern of the caller.
-    private static void notifyAfter(Exchange exchange, List<Observer> watching) {
+    private static void notifyAfter(Exchange exchange, List<CallObserver> watching) {
 
         exchange.reply.thenAccept(reply -> {
             if (!reply.version().isEmpty()) {
@@ -261,19 +261,19 @@ public final class Dispatcher implements AutoCloseable {
     }
 
     private void tick() {
-        if (switchboard.channels().isEmpty()) {
+        if (channels.live().isEmpty()) {
             return;
         }
-        guarded(link.placement::refresh);
-        if (switchboard.tick(System.nanoTime())) {
+        guarded(transport.placement::refresh);
+        if (channels.tick(System.nanoTime())) {
             report();
         }
     }
 
     private void report() {
         // The revision is read first: channels that it retired then show all that they still have in flight.
-        long revision = switchboard.revision();
-        gateways.report(new GatewayReport(link.name, System.currentTimeMillis(), revision, stats()));
+        long revision = channels.revision();
+        gateways.report(new GatewayReport(transport.name, System.currentTimeMillis(), revision, stats()));
     }
 
     private static void guarded(Runnable task) {

@@ -23,10 +23,10 @@ final class PlainChannel extends Channel {
     private final Map<String, Exchange> pending = new ConcurrentHashMap<>();
 
     /** Blocks. */
-    PlainChannel(VersionId id, Link link) {
-        super(id, link);
-        requests = link.hazelcast.getMap(id.requestMap());
-        responses = link.hazelcast.getMap(id.responseMap());
+    PlainChannel(VersionId id, MapTransport transport) {
+        super(id, transport);
+        requests = transport.hazelcast.getMap(id.requestMap());
+        responses = transport.hazelcast.getMap(id.responseMap());
     }
 
     @Override
@@ -46,14 +46,14 @@ final class PlainChannel extends Channel {
         if (value == null) {
             value = call.method() == Call.Method.GET ? call.key() : new String(call.body(), UTF_8);
         }
-        String key = link.newKey();
+        String key = transport.newKey();
         exchange.sent = true;
-        link.expect(key, answer -> {
+        transport.expect(key, answer -> {
             end(key, answered -> finish(answered, reply(answered, answer)));
-            Link.discard(responses, key);
+            MapTransport.discard(responses, key);
         });
         pending.put(key, exchange);
-        link.write(requests, key, value)
+        transport.write(requests, key, value)
                 .whenCompleteAsync(
                         (written, failure) -> {
                             if (failure != null) {
@@ -81,9 +81,9 @@ final class PlainChannel extends Channel {
     private void end(String key, Consumer<Exchange> ending) {
         Exchange exchange = pending.remove(key);
         if (exchange != null) {
-            link.forget(key);
+            transport.forget(key);
             ending.accept(exchange);
-            Link.discard(requests, key);
+            MapTransport.discard(requests, key);
         }
     }
 

@@ -12,12 +12,12 @@ import java.util.Optional;
  * The routes and deployed versions at one revision. They are stored as one entry, so a gateway never sees half a change.
  * A routed version that is not among the deployed ones is a plain pipeline.
  */
-public record Directory(long revision, RouteTable routes, List<Deployed> versions) {
+public record Directory(long revision, RouteTable routes, List<DeployedVersion> versions) {
     private static final String KEY = "directory";
 
     /** The directory that the cluster holds; it has none just after a full restart. Blocks. */
     public static Optional<Directory> read(HazelcastInstance hazelcast) {
-        return Optional.ofNullable(map(hazelcast).get(KEY)).map(json -> Stored.read(json, Directory.class));
+        return Optional.ofNullable(map(hazelcast).get(KEY)).map(json -> DirectoryJson.read(json, Directory.class));
     }
 
     /**
@@ -27,13 +27,13 @@ public record Directory(long revision, RouteTable routes, List<Deployed> version
     public void publish(HazelcastInstance hazelcast) {
         IMap<String, String> directory = map(hazelcast);
         IMap<String, Object> mirror = hazelcast.getMap(ServiceMaps.ROUTES);
-        String wanted = Stored.write(this);
+        String wanted = DirectoryJson.write(this);
         for (String held = directory.get(KEY); !wanted.equals(held); held = directory.get(KEY)) {
             if (held == null) {
                 directory.putIfAbsent(KEY, wanted);
                 continue;
             }
-            Directory earlier = Stored.read(held, Directory.class);
+            Directory earlier = DirectoryJson.read(held, Directory.class);
             if (earlier.revision > revision) {
                 return;
             }

@@ -25,7 +25,7 @@ public final class Gateways {
     }
 
     public CompletionStage<Void> report(GatewayReport report) {
-        return reports.setAsync(report.gateway(), Stored.write(report), REPORT_LIFE.toSeconds(), TimeUnit.SECONDS);
+        return reports.setAsync(report.gateway(), DirectoryJson.write(report), REPORT_LIFE.toSeconds(), TimeUnit.SECONDS);
     }
 
     public CompletionStage<String> leave(String gateway) {
@@ -35,7 +35,7 @@ public final class Gateways {
     /** Blocks. */
     public List<GatewayReport> reports() {
         return reports.values().stream()
-                .map(json -> Stored.read(json, GatewayReport.class))
+                .map(json -> DirectoryJson.read(json, GatewayReport.class))
                 .toList();
     }
 

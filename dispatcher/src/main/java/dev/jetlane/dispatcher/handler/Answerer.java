@@ -26,13 +26,13 @@ public final class Answerer {
 
     private final ServiceSpec spec;
     private final Backend backend;
-    private final Resources resources;
+    private final ServiceReaders resources;
     private final AtomicLong lastLoggedSecond = new AtomicLong();
 
     public Answerer(ServiceSpec spec, Backend backend) {
         this.spec = spec;
         this.backend = backend;
-        this.resources = new Resources(spec, backend);
+        this.resources = new ServiceReaders(spec, backend);
     }
 
     /** Never throws or fails. The result is complete on return, unless it waits for published events to be acknowledged. */

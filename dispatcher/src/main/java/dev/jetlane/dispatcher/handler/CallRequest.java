@@ -22,10 +22,10 @@ final class CallRequest implements Request {
     static final int MAX_PAGE_ROWS = 10_000;
 
     private final Call call;
-    private final Resources resources;
+    private final ServiceReaders resources;
     private final List<Backend.Event> published = new ArrayList<>();
 
-    CallRequest(Call call, Resources resources) {
+    CallRequest(Call call, ServiceReaders resources) {
         this.call = call;
         this.resources = resources;
     }

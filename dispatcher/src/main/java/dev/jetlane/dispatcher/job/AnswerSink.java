@@ -9,13 +9,13 @@ import com.hazelcast.jet.core.Watermark;
 import dev.jetlane.dispatcher.VersionId;
 import org.jspecify.annotations.Nullable;
 
-/** Hands batches to the version's {@link Crew}, and watches over it between them. */
+/** Hands batches to the version's {@link HandlerPool}, and watches over it between them. */
 final class AnswerSink implements Processor {
     private final VersionId id;
     private final ServiceSource source;
-    private Doorbell bell = new Doorbell();
+    private WakeSignal signal = new WakeSignal();
     private @Nullable Context context;
-    private @Nullable Crew crew;
+    private @Nullable HandlerPool pool;
 
     AnswerSink(VersionId id, ServiceSource source) {
         this.id = id;
@@ -26,11 +26,11 @@ final class AnswerSink implements Processor {
     @SuppressWarnings("UnusedException") // A cause whose class other members may not deserialize would hang the job.
     public void init(Outbox outbox, Context context) {
         this.context = context;
-        bell = Doorbell.shared(context);
+        signal = WakeSignal.shared(context);
         ServiceSource.Lease lease = null;
         try {
             lease = source.open(context.hazelcastInstance());
-            crew = new Crew(id, context.hazelcastInstance(), lease);
+            pool = new HandlerPool(id, context.hazelcastInstance(), lease);
         } catch (Throwable e) {
             if (lease != null) {
                 lease.close();
@@ -42,13 +42,13 @@ final class AnswerSink implements Processor {
 
     @Override
     public boolean tryProcess() {
-        bell.await(requireNonNull(crew).tend() ? Crew.PATIENCE : Doorbell.LONGEST_WAIT);
+        signal.await(requireNonNull(pool).tend() ? HandlerPool.PATIENCE : WakeSignal.LONGEST_WAIT);
         return true;
     }
 
     @Override
     public void process(int ordinal, Inbox inbox) {
-        inbox.<byte[]>drain(requireNonNull(crew)::accept);
+        inbox.<byte[]>drain(requireNonNull(pool)::accept);
     }
 
     @Override
@@ -63,11 +63,11 @@ final class AnswerSink implements Processor {
 
     @Override
     public void close() {
-        if (crew != null) {
-            crew.close();
+        if (pool != null) {
+            pool.close();
         }
         if (context != null) {
-            Doorbell.release(context);
+            WakeSignal.release(context);
         }
     }
 }

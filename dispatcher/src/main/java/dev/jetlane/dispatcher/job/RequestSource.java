@@ -25,8 +25,8 @@ final class RequestSource extends AbstractProcessor
 
     private final VersionId id;
     private final Queue<byte[]> arrived = new LinkedBlockingQueue<>(CAPACITY);
-    private final Doorbell arrival = new Doorbell();
-    private Doorbell sink = new Doorbell();
+    private final WakeSignal arrival = new WakeSignal();
+    private WakeSignal sink = new WakeSignal();
     private Runnable cleanUp = () -> {};
 
     RequestSource(VersionId id) {
@@ -35,13 +35,13 @@ final class RequestSource extends AbstractProcessor
 
     @Override
     protected void init(Context context) {
-        sink = Doorbell.shared(context);
-        cleanUp = () -> Doorbell.release(context);
+        sink = WakeSignal.shared(context);
+        cleanUp = () -> WakeSignal.release(context);
         IMap<String, Object> requests = context.hazelcastInstance().getMap(id.requestMap());
         stopJournal(context.hazelcastInstance());
         UUID listener = requests.addLocalEntryListener(this);
         cleanUp = () -> {
-            Doorbell.release(context);
+            WakeSignal.release(context);
             requests.removeEntryListener(listener);
         };
     }
@@ -49,7 +49,7 @@ final class RequestSource extends AbstractProcessor
     @Override
     public void entryAdded(EntryEvent<String, Object> event) {
         if (event.getValue() instanceof byte[] batch && arrived.offer(batch)) {
-            arrival.ring();
+            arrival.wake();
         }
     }
 
@@ -61,11 +61,11 @@ final class RequestSource extends AbstractProcessor
     @Override
     public boolean complete() {
         if (arrived.isEmpty()) {
-            arrival.await(Doorbell.LONGEST_WAIT);
+            arrival.await(WakeSignal.LONGEST_WAIT);
         }
         for (byte[] batch = arrived.peek(); batch != null && tryEmit(batch); batch = arrived.peek()) {
             arrived.remove();
-            sink.ring();
+            sink.wake();
         }
         return false;
     }

@@ -29,7 +29,7 @@ public record ReplyBatch(long id, boolean probe, List<Long> working, List<Item> 
         for (Item item : items) {
             expected += 16 + item.reply().body().length;
         }
-        Wire wire = Wire.writing(expected).putLong(id).putFlag(probe).putInt(working.size());
+        BatchCodec wire = BatchCodec.writing(expected).putLong(id).putFlag(probe).putInt(working.size());
         working.forEach(wire::putLong);
         wire.putInt(items.size());
         for (Item item : items) {
@@ -48,7 +48,7 @@ public record ReplyBatch(long id, boolean probe, List<Long> working, List<Item> 
     }
 
     public static ReplyBatch decode(String version, byte[] bytes) {
-        Wire wire = Wire.reading(bytes);
+        BatchCodec wire = BatchCodec.reading(bytes);
         long id = wire.getLong();
         boolean probe = wire.getFlag();
         List<Long> working = new ArrayList<>();

@@ -26,7 +26,7 @@ public record RequestBatch(long id, String replyKey, String claimKey, Duration t
     }
 
     public byte[] encode() {
-        Wire wire = Wire.writing(128 + 80 * items.size());
+        BatchCodec wire = BatchCodec.writing(128 + 80 * items.size());
         wire.putLong(id)
                 .putText(replyKey)
                 .putText(claimKey)
@@ -45,7 +45,7 @@ public record RequestBatch(long id, String replyKey, String claimKey, Duration t
     }
 
     public static RequestBatch decode(String service, byte[] bytes) {
-        Wire wire = Wire.reading(bytes);
+        BatchCodec wire = BatchCodec.reading(bytes);
         long id = wire.getLong();
         String replyKey = wire.getText();
         String claimKey = wire.getText();

@@ -2,7 +2,7 @@ package dev.jetlane.loadtest.faults;
 
 import dev.jetlane.loadtest.load.Reading;
 import dev.jetlane.loadtest.load.Traffic;
-import dev.jetlane.loadtest.stack.Reply;
+import dev.jetlane.loadtest.stack.HttpReply;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import java.time.Duration;
@@ -40,7 +40,7 @@ final class BrokerOutage {
     private static void requirePublishRefused(Stack stack) {
         Instant start = Instant.now();
         String event = new Reading(REFUSED_MACHINE, start.toEpochMilli(), 50, 9_000).json();
-        Reply reply = stack.http()
+        HttpReply reply = stack.http()
                 .post("/api/topics/" + Reading.TOPIC + "?key=serialNum", event)
                 .expect(503);
         String detail = reply.json().path("detail").asString();

@@ -2,7 +2,7 @@ package dev.jetlane.loadtest.faults;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jetlane.loadtest.bench.Options;
+import dev.jetlane.loadtest.bench.harness.Options;
 import dev.jetlane.loadtest.stack.Stack;
 import java.time.Duration;
 import java.time.Instant;

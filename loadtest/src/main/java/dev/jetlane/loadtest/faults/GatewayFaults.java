@@ -4,7 +4,7 @@ import dev.jetlane.loadtest.load.RequestLoad;
 import dev.jetlane.loadtest.stack.AppJar;
 import dev.jetlane.loadtest.stack.Http;
 import dev.jetlane.loadtest.stack.Node;
-import dev.jetlane.loadtest.stack.Reply;
+import dev.jetlane.loadtest.stack.HttpReply;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Unchecked;
 import dev.jetlane.loadtest.stack.Wait;
@@ -60,7 +60,7 @@ final class GatewayFaults {
     private static void stopWithRequestsInFlight(Stack stack, Node gateway) {
         Http http = stack.http(1);
         Path folder = Unchecked.call(() -> Files.createTempDirectory(stack.data(), "waiting"));
-        List<CompletableFuture<Reply>> replies = IntStream.range(0, IN_FLIGHT)
+        List<CompletableFuture<HttpReply>> replies = IntStream.range(0, IN_FLIGHT)
                 .mapToObj(key ->
                         http.sendAsync(http.request("/waiting/" + key + "?folder=" + Http.segment(folder.toString()))))
                 .toList();

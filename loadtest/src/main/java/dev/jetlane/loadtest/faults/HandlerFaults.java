@@ -3,7 +3,7 @@ package dev.jetlane.loadtest.faults;
 import dev.jetlane.loadtest.stack.AppJar;
 import dev.jetlane.loadtest.stack.Checkout;
 import dev.jetlane.loadtest.stack.Http;
-import dev.jetlane.loadtest.stack.Reply;
+import dev.jetlane.loadtest.stack.HttpReply;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Unchecked;
 import dev.jetlane.loadtest.stack.Wait;
@@ -67,7 +67,7 @@ final class HandlerFaults {
 
     private static void throwing(Http http) {
         for (String key : List.of("throw", "overflow")) {
-            Reply reply = http.get("/moody/" + key).expect(500);
+            HttpReply reply = http.get("/moody/" + key).expect(500);
             Stage.require(!reply.text().contains("Moody.java"), "A stack trace leaked: %s", reply);
             requireFine(http, "moody");
         }
@@ -75,11 +75,11 @@ final class HandlerFaults {
 
     /** One call hangs and its version goes on; then so many hang that they take every thread of that version. */
     private static void hanging(Http http, Runnable meanwhile) {
-        CompletableFuture<Reply> first = http.sendAsync(http.request("/moody/hang"));
+        CompletableFuture<HttpReply> first = http.sendAsync(http.request("/moody/hang"));
         for (int i = 0; i < 20; i++) {
             requireFine(http, "moody");
         }
-        List<CompletableFuture<Reply>> more = IntStream.range(0, HANGING)
+        List<CompletableFuture<HttpReply>> more = IntStream.range(0, HANGING)
                 .mapToObj(i -> http.sendAsync(http.request("/moody/hang" + i)))
                 .toList();
         requireFine(http, "calm");
@@ -111,12 +111,12 @@ final class HandlerFaults {
     }
 
     private static void requireRefused(Stack stack, Path jar, int status, String cause) {
-        Reply reply = stack.tryDeploy(jar, Map.of()).expect(status);
+        HttpReply reply = stack.tryDeploy(jar, Map.of()).expect(status);
         Stage.require(reply.json().path("detail").asString().contains(cause), "No cause is named: %s", reply);
     }
 
     private static void requireFine(Http http, String service) {
-        Reply reply = http.get("/" + service + "/well").expect(200);
+        HttpReply reply = http.get("/" + service + "/well").expect(200);
         Stage.require(reply.json().path("mood").asString().equals("fine"), "A wrong answer: %s", reply);
     }
 }

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jetlane.loadtest.load.Traffic;
 import dev.jetlane.loadtest.stack.AppJar;
 import dev.jetlane.loadtest.stack.Node;
-import dev.jetlane.loadtest.stack.Reply;
+import dev.jetlane.loadtest.stack.HttpReply;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import dev.jetlane.state.Namespace;
@@ -97,7 +97,7 @@ final class Leaks {
                 TWIN.replace("VERSION", version).replace("WITH_VIEW", "" + withView));
     }
 
-    private static void requireMark(Reply reply, String version) {
+    private static void requireMark(HttpReply reply, String version) {
         Stage.require(
                 reply.expect(200).json().path("version").asString().equals(version),
                 "%s ran other code: %s",

@@ -1,7 +1,7 @@
 package dev.jetlane.loadtest.load;
 
 import dev.jetlane.loadtest.stack.Http;
-import dev.jetlane.loadtest.stack.Reply;
+import dev.jetlane.loadtest.stack.HttpReply;
 import dev.jetlane.loadtest.stack.Wait;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +30,7 @@ public final class RequestLoad implements AutoCloseable {
     public interface Check {
         /** Null where the answer is right. */
         @Nullable
-        String problem(String path, Reply reply);
+        String problem(String path, HttpReply reply);
     }
 
     /** One request, with a check that may depend on what was known when it was sent. */

@@ -1,7 +1,7 @@
 package dev.jetlane.loadtest.load;
 
 import dev.jetlane.loadtest.stack.Http;
-import dev.jetlane.loadtest.stack.Reply;
+import dev.jetlane.loadtest.stack.HttpReply;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import java.time.Duration;
@@ -142,7 +142,7 @@ public final class Traffic implements AutoCloseable {
     }
 
     private boolean isServed(Summary expected) {
-        Reply reply =
+        HttpReply reply =
                 stack.liveGateways().get(0).get(path(expected.serialNum())).expect(200);
         if (!expected.matches(reply.json())) {
             throw new IllegalStateException("Expected %s, but %s".formatted(expected, reply));

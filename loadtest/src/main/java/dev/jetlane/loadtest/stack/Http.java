@@ -60,24 +60,24 @@ public final class Http {
         return new Http(url, changed);
     }
 
-    public Reply get(String path) {
+    public HttpReply get(String path) {
         return send(request(path));
     }
 
-    public Reply post(String path, String json) {
+    public HttpReply post(String path, String json) {
         return sendJson("POST", path, json);
     }
 
-    public Reply put(String path, String json) {
+    public HttpReply put(String path, String json) {
         return sendJson("PUT", path, json);
     }
 
-    public Reply delete(String path) {
+    public HttpReply delete(String path) {
         return send(request(path).DELETE());
     }
 
     /** Sends a jar to be deployed, and returns the answer whatever it is. */
-    public Reply deploy(Path jar, Map<String, String> settings) {
+    public HttpReply deploy(Path jar, Map<String, String> settings) {
         String boundary = UUID.randomUUID().toString();
         String part = "--" + boundary + "\r\nContent-Disposition: form-data; name=";
         String head = part + "\"settings\"\r\nContent-Type: application/json\r\n\r\n"
@@ -99,12 +99,12 @@ public final class Http {
         return request;
     }
 
-    public Reply send(HttpRequest.Builder request) {
-        return new Reply(Unchecked.call(() -> CLIENT.send(request.build(), BodyHandlers.ofString())));
+    public HttpReply send(HttpRequest.Builder request) {
+        return new HttpReply(Unchecked.call(() -> CLIENT.send(request.build(), BodyHandlers.ofString())));
     }
 
-    public CompletableFuture<Reply> sendAsync(HttpRequest.Builder request) {
-        return CLIENT.sendAsync(request.build(), BodyHandlers.ofString()).thenApply(Reply::new);
+    public CompletableFuture<HttpReply> sendAsync(HttpRequest.Builder request) {
+        return CLIENT.sendAsync(request.build(), BodyHandlers.ofString()).thenApply(HttpReply::new);
     }
 
     /** The lines of a streamed answer as they come. Closing the stream hangs up. */
@@ -113,7 +113,7 @@ public final class Http {
                 .body();
     }
 
-    private Reply sendJson(String method, String path, String json) {
+    private HttpReply sendJson(String method, String path, String json) {
         return send(request(path)
                 .setHeader("Content-Type", "application/json")
                 .method(method, BodyPublishers.ofString(json)));

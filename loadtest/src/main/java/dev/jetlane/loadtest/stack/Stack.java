@@ -204,7 +204,7 @@ public final class Stack implements AutoCloseable {
         tryDeploy(jar, settings).expectSuccess();
     }
 
-    public Reply tryDeploy(Path jar, Map<String, String> settings) {
+    public HttpReply tryDeploy(Path jar, Map<String, String> settings) {
         return liveGateways().get(0).deploy(jar, settings);
     }
 

@@ -2,7 +2,7 @@ package dev.jetlane.loadtest.browser;
 
 import dev.jetlane.broker.FreePorts;
 import dev.jetlane.loadtest.stack.Http;
-import dev.jetlane.loadtest.stack.Reply;
+import dev.jetlane.loadtest.stack.HttpReply;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import java.io.IOException;
@@ -107,7 +107,7 @@ final class Browser implements AutoCloseable {
         return value(driver.post(path, JsonMapper.shared().writeValueAsString(body)));
     }
 
-    private static JsonNode value(Reply reply) {
+    private static JsonNode value(HttpReply reply) {
         return reply.expect(200).json().path("value");
     }
 }

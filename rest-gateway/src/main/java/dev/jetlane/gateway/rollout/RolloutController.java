@@ -6,7 +6,7 @@ import dev.jetlane.cluster.rollout.RolloutReport;
 import dev.jetlane.cluster.rollout.Rollouts;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.gateway.http.Problems;
-import dev.jetlane.routing.rollout.Plan;
+import dev.jetlane.routing.rollout.RolloutPlan;
 import dev.jetlane.routing.rollout.RolloutConflict;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -55,11 +55,11 @@ public final class RolloutController {
     @ResponseStatus(HttpStatus.CREATED)
     RolloutReport start(@PathVariable String service, HttpServletRequest request) throws IOException {
         Start body = Bodies.json(request, Start.class);
-        var plan = new Plan(
-                requireNonNullElse(body.steps(), Plan.DEFAULT.steps()),
-                requireNonNullElse(body.minRequests(), Plan.DEFAULT.minRequests()),
-                requireNonNullElse(body.stepTime(), Plan.DEFAULT.stepTime()),
-                requireNonNullElse(body.ignore(), Plan.DEFAULT.ignore()));
+        var plan = new RolloutPlan(
+                requireNonNullElse(body.steps(), RolloutPlan.DEFAULT.steps()),
+                requireNonNullElse(body.minRequests(), RolloutPlan.DEFAULT.minRequests()),
+                requireNonNullElse(body.stepTime(), RolloutPlan.DEFAULT.stepTime()),
+                requireNonNullElse(body.ignore(), RolloutPlan.DEFAULT.ignore()));
         return rollouts.start(service, Bodies.required(body.version(), "The field 'version'"), plan);
     }
 

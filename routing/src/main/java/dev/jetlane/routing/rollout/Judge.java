@@ -27,7 +27,7 @@ public final class Judge {
         this.rollout = rollout;
         this.evidence = evidence;
         // A version that carries most of the load queues more, so it is held to what the stable one did under load.
-        this.latency = new Latency(evidence.rounds(), rollout.percent() > 50 ? rollout.baseline() : Baseline.NONE);
+        this.latency = new Latency(evidence.rounds(), rollout.percent() > 50 ? rollout.baseline() : StableBaseline.NONE);
         Tally candidate = evidence.candidate();
         Tally stable = evidence.stable();
         Tally earlier = rollout.baseline().tally();
@@ -66,7 +66,7 @@ public final class Judge {
         if (looksMoreFaulty() && errors.isWorseThan(stableErrorsEver)) {
             return Optional.of(versus("has more errors", errors, stableErrorsEver));
         }
-        List<Round> stalled =
+        List<LatencyRound> stalled =
                 evidence.rounds().stream().filter(Latency::isStalled).toList();
         if (unanswered.isWorseThan(stableUnanswered)
                 && stalled.size() >= STALLED_ROUNDS

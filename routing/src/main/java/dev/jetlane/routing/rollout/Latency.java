@@ -17,11 +17,11 @@ final class Latency {
 
     private static final int REQUESTS_FOR_P90 = 20;
 
-    private final List<Round> window;
-    private final Baseline floor;
+    private final List<LatencyRound> window;
+    private final StableBaseline floor;
 
     /** @param floor the stable version counts as at least this slow */
-    Latency(List<Round> rounds, Baseline floor) {
+    Latency(List<LatencyRound> rounds, StableBaseline floor) {
         int from = rounds.size();
         while (from > 0 && seconds(rounds.subList(from, rounds.size())) < WINDOW_SECONDS) {
             from--;
@@ -30,14 +30,14 @@ final class Latency {
         this.floor = floor;
     }
 
-    static long span(List<Round> rounds) {
+    static long span(List<LatencyRound> rounds) {
         return rounds.isEmpty()
                 ? 0
                 : rounds.get(rounds.size() - 1).endedAt() - rounds.get(0).endedAt();
     }
 
     /** The middle value over the rounds, or 0 with none. */
-    static double typical(List<Round> rounds, ToDoubleFunction<Round> value) {
+    static double typical(List<LatencyRound> rounds, ToDoubleFunction<LatencyRound> value) {
         return rounds.stream()
                 .mapToDouble(value)
                 .sorted()
@@ -61,7 +61,7 @@ final class Latency {
         return window.stream().anyMatch(Latency::isStalled);
     }
 
-    static boolean isStalled(Round round) {
+    static boolean isStalled(LatencyRound round) {
         return round.candidate().unanswered() > 0 && round.stable().unanswered() == 0;
     }
 
@@ -75,7 +75,7 @@ final class Latency {
                 typical(window, round -> round.stable().p90Millis()));
     }
 
-    private static long seconds(List<Round> rounds) {
+    private static long seconds(List<LatencyRound> rounds) {
         return rounds.stream()
                 .mapToLong(round -> round.endedAt() / 1000)
                 .distinct()
@@ -87,7 +87,7 @@ final class Latency {
     }
 
     /** The added milliseconds cover a version with little traffic, whose idle job takes a moment to wake. */
-    private boolean isSlow(Round round) {
+    private boolean isSlow(LatencyRound round) {
         double median = Math.max(round.stable().medianMillis(), floor.medianMillis());
         double p90 = Math.max(round.stable().p90Millis(), floor.p90Millis());
         return round.candidate().medianMillis() > 2 * median + 3

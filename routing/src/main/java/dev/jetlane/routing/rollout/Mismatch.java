@@ -16,7 +16,7 @@ record Mismatch(String field, Kind kind, JsonNode stable, JsonNode candidate) {
     private static final String BODY = "(body)";
 
     /** Every disagreement, by its exact place: array positions count in the place but not in the field's name. */
-    static Map<JsonPointer, Mismatch> between(Answer stable, Answer candidate) {
+    static Map<JsonPointer, Mismatch> between(VersionAnswer stable, VersionAnswer candidate) {
         Map<JsonPointer, Mismatch> found = new LinkedHashMap<>();
         if (stable.status() == candidate.status()) {
             walk(JsonPointer.empty(), "", stable.body(), candidate.body(), found);

@@ -23,13 +23,13 @@ public record Rollout(
         String service,
         String stable,
         String candidate,
-        Plan plan,
+        RolloutPlan plan,
         Map<String, Double> earlier,
         long startedAt,
         State state,
         int percent,
         long stageStartedAt,
-        Baseline baseline,
+        StableBaseline baseline,
         List<Difference> differences,
         List<Event> log) {
     private static final int EVENTS_KEPT = 200;
@@ -51,7 +51,7 @@ public record Rollout(
     public record Event(long at, String text) {}
 
     /** Begins in shadow, or throws {@link RolloutConflict} if no other version has traffic. */
-    public static Rollout start(String service, Map<String, Double> route, String candidate, Plan plan, long now) {
+    public static Rollout start(String service, Map<String, Double> route, String candidate, RolloutPlan plan, long now) {
         Map<String, Double> earlier = new TreeMap<>(route);
         earlier.values().removeIf(weight -> weight <= 0);
         String stable = earlier.keySet().stream()
@@ -70,7 +70,7 @@ public record Rollout(
                 State.RUNNING,
                 0,
                 now,
-                Baseline.NONE,
+                StableBaseline.NONE,
                 List.of(),
                 List.of(started));
     }

@@ -12,10 +12,10 @@ import org.junit.jupiter.api.Test;
 
 /** Plays whole rollouts on two simulated gateways, on a machine whose speed jumps about. */
 class JudgeTest {
-    private static final Plan PLAN = new Plan(List.of(5, 25, 50, 100), 100, Duration.ofSeconds(5), List.of());
-    private static final Version HEALTHY = (now, random) -> new Result(Outcome.ANSWERED, 1);
+    private static final RolloutPlan PLAN = new RolloutPlan(List.of(5, 25, 50, 100), 100, Duration.ofSeconds(5), List.of());
+    private static final Version HEALTHY = (now, random) -> new Result(CallOutcome.ANSWERED, 1);
 
-    record Result(Outcome outcome, double slowdown) {}
+    record Result(CallOutcome outcome, double slowdown) {}
 
     interface Version {
         Result answer(long now, Random random);
@@ -28,7 +28,7 @@ class JudgeTest {
 
     @Test
     void aColdStartIsForgiven() {
-        Version cold = (now, random) -> new Result(Outcome.ANSWERED, 1 + 200 * Math.exp(-now / 1000.0));
+        Version cold = (now, random) -> new Result(CallOutcome.ANSWERED, 1 + 200 * Math.exp(-now / 1000.0));
         forSeeds(seed -> play(seed, HEALTHY, cold), State.PROMOTED, "Promoted");
     }
 
@@ -55,7 +55,7 @@ class JudgeTest {
     @Test
     void aTenTimesSlowerVersionIsCaughtInShadow() {
         forSeeds(
-                seed -> play(seed, HEALTHY, (now, random) -> new Result(Outcome.ANSWERED, 10)),
+                seed -> play(seed, HEALTHY, (now, random) -> new Result(CallOutcome.ANSWERED, 10)),
                 State.ROLLED_BACK,
                 "in shadow: v2 is slower than v1");
     }
@@ -63,7 +63,7 @@ class JudgeTest {
     @Test
     void aVersionThatHangsOnSomeKeysIsCaught() {
         Version hanging =
-                (now, random) -> new Result(random.nextDouble() < 0.05 ? Outcome.UNANSWERED : Outcome.ANSWERED, 1);
+                (now, random) -> new Result(random.nextDouble() < 0.05 ? CallOutcome.UNANSWERED : CallOutcome.ANSWERED, 1);
         forSeeds(seed -> play(seed, HEALTHY, hanging), State.ROLLED_BACK, "unanswered");
     }
 
@@ -82,12 +82,12 @@ class JudgeTest {
 
     private static Version throwing(double share, long from) {
         return (now, random) ->
-                new Result(now >= from && random.nextDouble() < share ? Outcome.ERROR : Outcome.ANSWERED, 1);
+                new Result(now >= from && random.nextDouble() < share ? CallOutcome.ERROR : CallOutcome.ANSWERED, 1);
     }
 
     private static Version outage(long from, long millis) {
         return (now, random) -> now >= from && now < from + millis
-                ? new Result(random.nextBoolean() ? Outcome.UNANSWERED : Outcome.ANSWERED, 1000)
+                ? new Result(random.nextBoolean() ? CallOutcome.UNANSWERED : CallOutcome.ANSWERED, 1000)
                 : HEALTHY.answer(now, random);
     }
 
@@ -110,12 +110,12 @@ class JudgeTest {
         long now = 0;
         while (rollout.isActive() && now < 600_000) {
             Rollout stage = rollout;
-            List<Recorder> gateways = List.of(new Recorder(now, random), new Recorder(now, random));
+            List<EvidenceRecorder> gateways = List.of(new EvidenceRecorder(now, random), new EvidenceRecorder(now, random));
             while (rollout.equals(stage) && now < 600_000) {
                 now += 500;
                 double noise = random.nextInt(5) == 0 ? 1 + random.nextInt(30) : 1;
                 Evidence evidence = Evidence.NONE;
-                for (Recorder gateway : gateways) {
+                for (EvidenceRecorder gateway : gateways) {
                     for (int i = 0; i < perTick; i++) {
                         boolean toCandidate = random.nextInt(100) < stage.percent();
                         boolean copied = stage.percent() % 100 == 0;

@@ -18,7 +18,7 @@ class RolloutTest {
 
     @Test
     void stepsShareTheRestAsTheEarlierRouteDid() {
-        Rollout shadow = Rollout.start("s", Map.of("v1", 3.0, "v2", 1.0, "v3", 0.0), "v3", Plan.DEFAULT, 0);
+        Rollout shadow = Rollout.start("s", Map.of("v1", 3.0, "v2", 1.0, "v3", 0.0), "v3", RolloutPlan.DEFAULT, 0);
         assertThat(shadow.stable()).isEqualTo("v1");
         assertThat(shadow.weights(LISTED)).isEqualTo(Map.of("v1", 3.0, "v2", 1.0, "v3", 0.0));
         assertThat(shadow.after(PASS, Evidence.NONE, 1).weights(LISTED))
@@ -28,7 +28,7 @@ class RolloutTest {
     @Test
     void aPausedRolloutStaysPutButCanStillFail() {
         Rollout paused =
-                Rollout.start("s", Map.of("v1", 1.0), "v2", Plan.DEFAULT, 0).pause(1);
+                Rollout.start("s", Map.of("v1", 1.0), "v2", RolloutPlan.DEFAULT, 0).pause(1);
         assertThat(paused.after(PASS, Evidence.NONE, 2)).isEqualTo(paused);
         assertThat(paused.after(Verdict.fail("bad"), Evidence.NONE, 2).lastEvent())
                 .isEqualTo("Rolled back in shadow: bad");
@@ -41,7 +41,7 @@ class RolloutTest {
             Map<String, Double> route =
                     Map.of("v1", 0.1 + random.nextDouble(), "v2", (double) random.nextInt(2), "v3", (double)
                             random.nextInt(3));
-            Rollout rollout = Rollout.start("s", route, "v2", Plan.DEFAULT, 0);
+            Rollout rollout = Rollout.start("s", route, "v2", RolloutPlan.DEFAULT, 0);
             for (long now = 1; rollout.isActive(); now++) {
                 Map<String, Double> weights = rollout.weights(LISTED);
                 double total =
@@ -68,14 +68,14 @@ class RolloutTest {
 
     @Test
     void theOnlyVersionWithTrafficCannotBeRolledOut() {
-        assertThatThrownBy(() -> Rollout.start("s", Map.of("v1", 0.0, "v2", 1.0), "v2", Plan.DEFAULT, 0))
+        assertThatThrownBy(() -> Rollout.start("s", Map.of("v1", 0.0, "v2", 1.0), "v2", RolloutPlan.DEFAULT, 0))
                 .hasMessage("s v2 already has all the traffic");
     }
 
     @Test
     void stepsMustRise() {
         for (List<Integer> steps : List.of(List.of(50, 25), List.of(0, 100), List.of(5, 101), List.<Integer>of())) {
-            assertThatThrownBy(() -> new Plan(steps, 1, Duration.ZERO, List.of()))
+            assertThatThrownBy(() -> new RolloutPlan(steps, 1, Duration.ZERO, List.of()))
                     .isInstanceOf(IllegalArgumentException.class);
         }
     }

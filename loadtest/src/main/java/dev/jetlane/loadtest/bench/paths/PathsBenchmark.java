@@ -2,9 +2,9 @@ package dev.jetlane.loadtest.bench.paths;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jetlane.loadtest.bench.Benchmark;
-import dev.jetlane.loadtest.bench.Options;
-import dev.jetlane.loadtest.bench.Report;
+import dev.jetlane.loadtest.bench.harness.Benchmark;
+import dev.jetlane.loadtest.bench.harness.Options;
+import dev.jetlane.loadtest.bench.harness.Report;
 import dev.jetlane.loadtest.stack.Command;
 import dev.jetlane.loadtest.stack.Node;
 import dev.jetlane.loadtest.stack.Stack;

@@ -2,7 +2,7 @@ package dev.jetlane.loadtest.bench.paths;
 
 import dev.jetlane.loadtest.stack.AppJar;
 import dev.jetlane.loadtest.stack.Http;
-import dev.jetlane.loadtest.stack.Reply;
+import dev.jetlane.loadtest.stack.HttpReply;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Unchecked;
 import java.nio.file.FileSystems;
@@ -98,7 +98,7 @@ final class ServicePaths {
     private void callAtOnce(int services) {
         Http http = stack.http();
         var room = new Semaphore(IN_FLIGHT);
-        var replies = new ArrayList<CompletableFuture<Reply>>();
+        var replies = new ArrayList<CompletableFuture<HttpReply>>();
         for (int i = 0; i < CALLS; i++) {
             room.acquireUninterruptibly();
             replies.add(http.sendAsync(http.request("/of%d-%d/1".formatted(services, i % services)))

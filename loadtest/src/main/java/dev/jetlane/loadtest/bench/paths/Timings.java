@@ -1,6 +1,6 @@
 package dev.jetlane.loadtest.bench.paths;
 
-import dev.jetlane.loadtest.bench.Report;
+import dev.jetlane.loadtest.bench.harness.Report;
 import dev.jetlane.loadtest.stack.Unchecked;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,10 +1,10 @@
 package dev.jetlane.loadtest.bench.services;
 
 import dev.jetlane.broker.FreePorts;
-import dev.jetlane.loadtest.bench.Benchmark;
-import dev.jetlane.loadtest.bench.Comparison;
-import dev.jetlane.loadtest.bench.Options;
-import dev.jetlane.loadtest.bench.Report;
+import dev.jetlane.loadtest.bench.harness.Benchmark;
+import dev.jetlane.loadtest.bench.harness.Comparison;
+import dev.jetlane.loadtest.bench.harness.Options;
+import dev.jetlane.loadtest.bench.harness.Report;
 import dev.jetlane.loadtest.stack.Http;
 import dev.jetlane.loadtest.stack.Node;
 import dev.jetlane.loadtest.stack.Stack;

@@ -1,6 +1,6 @@
 package dev.jetlane.loadtest.bench.streams;
 
-import dev.jetlane.loadtest.bench.Options;
+import dev.jetlane.loadtest.bench.harness.Options;
 import dev.jetlane.loadtest.stack.Wait;
 import java.io.IOException;
 import java.io.Writer;

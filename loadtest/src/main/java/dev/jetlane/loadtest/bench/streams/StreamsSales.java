@@ -1,8 +1,8 @@
 package dev.jetlane.loadtest.bench.streams;
 
-import dev.jetlane.loadtest.bench.views.SalesApplication;
-import dev.jetlane.loadtest.bench.views.SalesApplication.Sale;
-import dev.jetlane.loadtest.bench.views.SalesApplication.Total;
+import dev.jetlane.loadtest.bench.applications.SalesApplication;
+import dev.jetlane.loadtest.bench.applications.SalesApplication.Sale;
+import dev.jetlane.loadtest.bench.applications.SalesApplication.Total;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import org.apache.kafka.common.serialization.Serde;

@@ -1,7 +1,7 @@
 package dev.jetlane.loadtest.bench.streams;
 
-import dev.jetlane.loadtest.bench.views.WindowApplication;
-import dev.jetlane.loadtest.bench.views.WindowApplication.Result;
+import dev.jetlane.loadtest.bench.applications.WindowApplication;
+import dev.jetlane.loadtest.bench.applications.WindowApplication.Result;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import org.apache.kafka.common.serialization.Serde;

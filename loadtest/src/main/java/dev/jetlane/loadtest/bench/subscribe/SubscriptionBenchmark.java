@@ -2,10 +2,10 @@ package dev.jetlane.loadtest.bench.subscribe;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jetlane.loadtest.bench.Benchmark;
-import dev.jetlane.loadtest.bench.Comparison;
-import dev.jetlane.loadtest.bench.Options;
-import dev.jetlane.loadtest.bench.Report;
+import dev.jetlane.loadtest.bench.harness.Benchmark;
+import dev.jetlane.loadtest.bench.harness.Comparison;
+import dev.jetlane.loadtest.bench.harness.Options;
+import dev.jetlane.loadtest.bench.harness.Report;
 import dev.jetlane.loadtest.stack.Checkout;
 import dev.jetlane.loadtest.stack.Kafka;
 import dev.jetlane.loadtest.stack.Node;

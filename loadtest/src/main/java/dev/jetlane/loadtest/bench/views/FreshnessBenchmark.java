@@ -3,14 +3,14 @@ package dev.jetlane.loadtest.bench.views;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.jetlane.loadtest.bench.Benchmark;
-import dev.jetlane.loadtest.bench.Options;
-import dev.jetlane.loadtest.bench.Report;
+import dev.jetlane.loadtest.bench.harness.Benchmark;
+import dev.jetlane.loadtest.bench.harness.Options;
+import dev.jetlane.loadtest.bench.harness.Report;
 import dev.jetlane.loadtest.load.Pace;
 import dev.jetlane.loadtest.load.Reading;
 import dev.jetlane.loadtest.load.Traffic;
 import dev.jetlane.loadtest.stack.Http;
-import dev.jetlane.loadtest.stack.Reply;
+import dev.jetlane.loadtest.stack.HttpReply;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import java.time.Duration;
@@ -48,7 +48,7 @@ public final class FreshnessBenchmark implements Benchmark {
 
         try (Stack stack = Stack.named("freshness").members(members).start();
                 Producer<byte[], byte[]> producer = stack.kafka().producer(Map.of())) {
-            var backlog = new Backlog(stack.kafka(), work, keys, true);
+            var backlog = new TopicBacklog(stack.kafka(), work, keys, true);
             stack.deployModules("telemetry-pipeline", "status-service-v1");
             Histogram micros;
             var pace = new Pace("events", STEPS_PER_SECOND, number -> {
@@ -72,7 +72,7 @@ public final class FreshnessBenchmark implements Benchmark {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // An event that is lost fails the check of the answers.
-    private static void sendShare(Producer<byte[], byte[]> producer, Backlog backlog, int keys, int round, int step) {
+    private static void sendShare(Producer<byte[], byte[]> producer, TopicBacklog backlog, int keys, int round, int step) {
         for (int place = step; place < keys; place += STEPS_PER_SECOND) {
             producer.send(backlog.record(place, round));
         }
@@ -105,7 +105,7 @@ public final class FreshnessBenchmark implements Benchmark {
     }
 
     private static long countOf(Http http, String serial) {
-        Reply reply = http.get(Traffic.path(serial));
+        HttpReply reply = http.get(Traffic.path(serial));
         return reply.status() == 404
                 ? 0
                 : reply.expect(200).json().path("eventCount").asLong();

@@ -1,9 +1,10 @@
 package dev.jetlane.loadtest.bench.views;
 
-import dev.jetlane.loadtest.bench.Benchmark;
-import dev.jetlane.loadtest.bench.Comparison;
-import dev.jetlane.loadtest.bench.Options;
-import dev.jetlane.loadtest.bench.Report;
+import dev.jetlane.loadtest.bench.applications.SalesApplication;
+import dev.jetlane.loadtest.bench.harness.Benchmark;
+import dev.jetlane.loadtest.bench.harness.Comparison;
+import dev.jetlane.loadtest.bench.harness.Options;
+import dev.jetlane.loadtest.bench.harness.Report;
 import dev.jetlane.loadtest.stack.Node;
 import dev.jetlane.loadtest.stack.Stack;
 import java.io.IOException;
@@ -49,7 +50,7 @@ public final class IngestBenchmark implements Benchmark {
                 "%,d %s events, %,d keys, %d member(s)".formatted(events, keyed ? "keyed" : "unkeyed", keys, members));
 
         try (Stack stack = Stack.named(name).members(members).start()) {
-            var backlog = new Backlog(stack.kafka(), work, keys, keyed);
+            var backlog = new TopicBacklog(stack.kafka(), work, keys, keyed);
             backlog.write(0, warmRounds);
             long emptyHeap = keys < ROWS_TO_WEIGH ? 0 : heap(stack);
             work.deploy(stack);
@@ -68,7 +69,7 @@ public final class IngestBenchmark implements Benchmark {
                 return;
             }
 
-            Baseline baseline = Baseline.start(
+            StreamsProcess baseline = StreamsProcess.start(
                     stack,
                     work.baseline(),
                     "--warm",
@@ -79,7 +80,7 @@ public final class IngestBenchmark implements Benchmark {
                     "" + keyed);
             Instant warm = baseline.awaitWarm();
             double theirs = perSecond(events, warm, baseline.awaitChecked(check));
-            report.headline(Comparison.higher(name, "events/s", ours, Baseline.NAME, theirs));
+            report.headline(Comparison.higher(name, "events/s", ours, StreamsProcess.NAME, theirs));
         }
     }
 

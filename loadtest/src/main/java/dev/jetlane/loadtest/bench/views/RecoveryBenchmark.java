@@ -1,9 +1,9 @@
 package dev.jetlane.loadtest.bench.views;
 
-import dev.jetlane.loadtest.bench.Benchmark;
-import dev.jetlane.loadtest.bench.Comparison;
-import dev.jetlane.loadtest.bench.Options;
-import dev.jetlane.loadtest.bench.Report;
+import dev.jetlane.loadtest.bench.harness.Benchmark;
+import dev.jetlane.loadtest.bench.harness.Comparison;
+import dev.jetlane.loadtest.bench.harness.Options;
+import dev.jetlane.loadtest.bench.harness.Report;
 import dev.jetlane.loadtest.stack.Node;
 import dev.jetlane.loadtest.stack.Stack;
 import java.io.IOException;
@@ -24,7 +24,7 @@ public final class RecoveryBenchmark implements Benchmark {
         options.requireAllRead();
 
         try (Stack stack = Stack.named("recovery").start()) {
-            new Backlog(stack.kafka(), work, check.keys(), true).write(0, check.rounds());
+            new TopicBacklog(stack.kafka(), work, check.keys(), true).write(0, check.rounds());
             work.deploy(stack);
             check.awaitServed(stack);
 
@@ -36,12 +36,12 @@ public final class RecoveryBenchmark implements Benchmark {
                 return;
             }
 
-            Baseline.start(stack, work.baseline(), "--events", "" + check.rounds() * check.keys())
+            StreamsProcess.start(stack, work.baseline(), "--events", "" + check.rounds() * check.keys())
                     .awaitChecked(check);
             report.headline(Comparison.lower(
-                    "full restart", "s", ours, Baseline.NAME + " on RocksDB", restore(stack, check, "disk")));
+                    "full restart", "s", ours, StreamsProcess.NAME + " on RocksDB", restore(stack, check, "disk")));
             report.compare(Comparison.lower(
-                    "full restart", "s", ours, Baseline.NAME + " in memory", restore(stack, check, "memory")));
+                    "full restart", "s", ours, StreamsProcess.NAME + " in memory", restore(stack, check, "memory")));
         }
     }
 
@@ -57,7 +57,7 @@ public final class RecoveryBenchmark implements Benchmark {
         Instant start = Instant.now();
         return seconds(
                 start,
-                Baseline.start(stack, check.work().baseline(), "--store", store).awaitChecked(check));
+                StreamsProcess.start(stack, check.work().baseline(), "--store", store).awaitChecked(check));
     }
 
     private static double seconds(Instant from, Instant to) {

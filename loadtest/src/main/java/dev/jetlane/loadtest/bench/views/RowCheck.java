@@ -1,6 +1,6 @@
 package dev.jetlane.loadtest.bench.views;
 
-import dev.jetlane.loadtest.stack.Reply;
+import dev.jetlane.loadtest.stack.HttpReply;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import java.io.IOException;
@@ -24,7 +24,7 @@ record RowCheck(ViewWork work, int keys, int rounds) {
     /** Returns as soon as Jetlane serves the rows. The last few keys are watched first, which costs less than status. */
     void awaitServed(Stack stack) {
         for (int place = Math.max(0, keys - SENTINELS); place < keys; place++) {
-            int key = Backlog.keyAt(place, keys);
+            int key = TopicBacklog.keyAt(place, keys);
             Wait.until(
                     "the last row of " + work.key(key),
                     LONGEST,
@@ -44,7 +44,7 @@ record RowCheck(ViewWork work, int keys, int rounds) {
         var seen = new BitSet();
         Optional<String> query = Optional.of("?limit=" + PAGE);
         while (query.isPresent()) {
-            Reply page = stack.http().get(path() + query.get()).expect(200);
+            HttpReply page = stack.http().get(path() + query.get()).expect(200);
             page.json().forEach(row -> check("Jetlane", row, seen));
             query = NEXT.matcher(page.header("Link")).results().findFirst().map(link -> link.group(1));
         }
@@ -66,7 +66,7 @@ record RowCheck(ViewWork work, int keys, int rounds) {
     }
 
     private void check(String side, JsonNode row, BitSet seen) {
-        int key = Events.numberOf(row.path(work.keyField()).asString());
+        int key = EventRounds.numberOf(row.path(work.keyField()).asString());
         if (seen.get(key) || !work.isRight(row, key, rounds)) {
             throw new AssertionError("%s has a wrong or repeated row after %d rounds: %s".formatted(side, rounds, row));
         }

@@ -11,7 +11,7 @@ public final class SalesView {
     public SalesView(Stack stack, String name, int keys, int events, int partitions) {
         this.stack = stack;
         this.check = new RowCheck(new SalesWork(name), keys, Math.max(1, events / keys));
-        new Backlog(stack.kafka(), check.work(), keys, true, partitions).write(0, check.rounds());
+        new TopicBacklog(stack.kafka(), check.work(), keys, true, partitions).write(0, check.rounds());
     }
 
     /** Of the view and of its topic. */

@@ -1,5 +1,6 @@
 package dev.jetlane.loadtest.bench.views;
 
+import dev.jetlane.loadtest.bench.applications.SalesApplication;
 import dev.jetlane.loadtest.bench.streams.StreamsSales;
 import dev.jetlane.loadtest.stack.AppJar;
 import dev.jetlane.loadtest.stack.Stack;
@@ -29,11 +30,11 @@ record SalesWork(String view) implements ViewWork {
     }
 
     private static int quantity(int key, int round) {
-        return 1 + Events.noise(key, round, 24);
+        return 1 + EventRounds.noise(key, round, 24);
     }
 
     private static int cents(int key, int round) {
-        return 50 + Events.noise(key, round, 1_999);
+        return 50 + EventRounds.noise(key, round, 1_999);
     }
 
     @Override

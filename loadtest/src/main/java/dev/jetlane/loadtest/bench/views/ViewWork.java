@@ -4,7 +4,7 @@ import dev.jetlane.loadtest.stack.Stack;
 import tools.jackson.databind.JsonNode;
 
 /** A view to measure: its events, how each side computes it, and what its rows must be. */
-interface ViewWork extends Events {
+interface ViewWork extends EventRounds {
     String view();
 
     void deploy(Stack stack);

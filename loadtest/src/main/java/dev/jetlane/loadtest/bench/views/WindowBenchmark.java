@@ -1,9 +1,10 @@
 package dev.jetlane.loadtest.bench.views;
 
-import dev.jetlane.loadtest.bench.Benchmark;
-import dev.jetlane.loadtest.bench.Comparison;
-import dev.jetlane.loadtest.bench.Options;
-import dev.jetlane.loadtest.bench.Report;
+import dev.jetlane.loadtest.bench.applications.WindowApplication;
+import dev.jetlane.loadtest.bench.harness.Benchmark;
+import dev.jetlane.loadtest.bench.harness.Comparison;
+import dev.jetlane.loadtest.bench.harness.Options;
+import dev.jetlane.loadtest.bench.harness.Report;
 import dev.jetlane.loadtest.bench.streams.StreamsWindow;
 import dev.jetlane.loadtest.stack.AppJar;
 import dev.jetlane.loadtest.stack.Kafka;
@@ -38,7 +39,7 @@ public final class WindowBenchmark implements Benchmark {
         try (Stack stack = Stack.named("window").members(members).start();
                 var ourResults = new Results(stack.kafka(), WindowApplication.RESULTS, events);
                 var theirResults = new Results(stack.kafka(), StreamsWindow.RESULTS, events)) {
-            var backlog = new Backlog(stack.kafka(), events, keys, true);
+            var backlog = new TopicBacklog(stack.kafka(), events, keys, true);
             backlog.write(0, warmRounds);
             stack.deploy(AppJar.of(stack.directory(), "window", WindowApplication.class));
             ourResults.await(events.warmWindows());
@@ -52,11 +53,11 @@ public final class WindowBenchmark implements Benchmark {
                 return;
             }
 
-            Instant warm = Baseline.start(stack, StreamsWindow.class, "--warm", "" + warmRounds * keys)
+            Instant warm = StreamsProcess.start(stack, StreamsWindow.class, "--warm", "" + warmRounds * keys)
                     .awaitWarm();
             double theirs = IngestBenchmark.perSecond(timed, warm, theirResults.await(events.windows()));
             events.check("The baseline", stack.kafka().read(StreamsWindow.RESULTS));
-            report.headline(Comparison.higher("window", "events/s", ours, Baseline.NAME, theirs));
+            report.headline(Comparison.higher("window", "events/s", ours, StreamsProcess.NAME, theirs));
         }
     }
 
@@ -68,7 +69,7 @@ public final class WindowBenchmark implements Benchmark {
 
         Results(Kafka kafka, String topic, WindowEvents events) {
             this.events = events;
-            kafka.createTopic(topic, Backlog.PARTITIONS);
+            kafka.createTopic(topic, TopicBacklog.PARTITIONS);
             consumer = kafka.consumer(Map.of("max.poll.records", 10_000));
             consumer.assign(kafka.ends(topic).keySet());
         }

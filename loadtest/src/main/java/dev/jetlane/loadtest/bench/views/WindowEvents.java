@@ -1,5 +1,6 @@
 package dev.jetlane.loadtest.bench.views;
 
+import dev.jetlane.loadtest.bench.applications.WindowApplication;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.loadtest.load.Reading;
@@ -18,7 +19,7 @@ import tools.jackson.databind.json.JsonMapper;
  * The first gap keeps the timed events from being late after a pause. The last round closes the timed windows, which
  * Kafka Streams does only on a later event.
  */
-record WindowEvents(int keys, int warmWindows, int timedWindows) implements Events {
+record WindowEvents(int keys, int warmWindows, int timedWindows) implements EventRounds {
     static final int ROUNDS_PER_WINDOW = 20;
 
     private static final long WINDOW_MILLIS = 2_000;
@@ -52,7 +53,7 @@ record WindowEvents(int keys, int warmWindows, int timedWindows) implements Even
                 IntStream.rangeClosed(0, windows()).boxed().collect(Collectors.toMap(this::startOf, window -> window));
         var seen = new BitSet();
         for (ConsumerRecord<byte[], byte[]> record : results) {
-            int key = Events.numberOf(new String(record.key(), UTF_8));
+            int key = EventRounds.numberOf(new String(record.key(), UTF_8));
             WindowApplication.Result result =
                     JsonMapper.shared().readValue(record.value(), WindowApplication.Result.class);
             int window = windowAt.getOrDefault(result.start(), 0);
@@ -87,6 +88,6 @@ record WindowEvents(int keys, int warmWindows, int timedWindows) implements Even
     }
 
     private static int speed(int key, int round) {
-        return 8_000 + Events.noise(key, round, 3_989);
+        return 8_000 + EventRounds.noise(key, round, 3_989);
     }
 }

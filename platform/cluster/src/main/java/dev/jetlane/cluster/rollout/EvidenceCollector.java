@@ -3,11 +3,11 @@ package dev.jetlane.cluster.rollout;
 import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.dispatcher.message.Reply;
-import dev.jetlane.routing.rollout.Answer;
-import dev.jetlane.routing.rollout.Comparison;
+import dev.jetlane.routing.rollout.VersionAnswer;
+import dev.jetlane.routing.rollout.AnswerComparison;
 import dev.jetlane.routing.rollout.Evidence;
-import dev.jetlane.routing.rollout.Outcome;
-import dev.jetlane.routing.rollout.Recorder;
+import dev.jetlane.routing.rollout.CallOutcome;
+import dev.jetlane.routing.rollout.EvidenceRecorder;
 import dev.jetlane.routing.rollout.Rollout;
 import java.time.Duration;
 import java.util.Random;
@@ -29,7 +29,7 @@ final class EvidenceCollector implements AutoCloseable {
     private final Dispatcher dispatcher;
     private final Rollout rollout;
     private final Executor threads;
-    private final Recorder recorder = new Recorder(System.currentTimeMillis(), new Random());
+    private final EvidenceRecorder recorder = new EvidenceRecorder(System.currentTimeMillis(), new Random());
     private final Semaphore slots = new Semaphore(COPIES_IN_FLIGHT);
     private final Runnable stopObserving;
     private volatile long lastCopy = System.nanoTime() - NANOS_BETWEEN_COPIES;
@@ -55,17 +55,17 @@ final class EvidenceCollector implements AutoCloseable {
 
     private void finished(Call call, Reply reply, long nanos) {
         boolean get = call.method() == Call.Method.GET;
-        Outcome outcome = outcome(reply);
+        CallOutcome outcome = outcome(reply);
         if (reply.version().equals(rollout.stable())) {
             boolean copied =
-                    rollout.isInShadow() && get && outcome != Outcome.UNANSWERED && tryCopy(() -> compare(call, reply));
+                    rollout.isInShadow() && get && outcome != CallOutcome.UNANSWERED && tryCopy(() -> compare(call, reply));
             recorder.stable(
                     outcome,
-                    copied || !rollout.isInShadow() || outcome == Outcome.UNANSWERED ? nanos : Recorder.UNTIMED,
+                    copied || !rollout.isInShadow() || outcome == CallOutcome.UNANSWERED ? nanos : EvidenceRecorder.UNTIMED,
                     get);
         } else if (reply.version().equals(rollout.candidate()) && !rollout.isInShadow()) {
             boolean alone = rollout.percent() == 100;
-            recorder.candidate(outcome, get || !alone ? nanos : Recorder.UNTIMED);
+            recorder.candidate(outcome, get || !alone ? nanos : EvidenceRecorder.UNTIMED);
             if (alone && get) {
                 tryCopy(() -> timeStable(call));
             }
@@ -101,8 +101,8 @@ final class EvidenceCollector implements AutoCloseable {
         long start = System.nanoTime();
         Reply first = dispatcher.copy(call, rollout.candidate()).join();
         long nanos = System.nanoTime() - start;
-        if (outcome(first) != Outcome.UNANSWERED) {
-            var comparison = new Comparison(describe(call), rollout.plan().ignore(), answer(live), answer(first));
+        if (outcome(first) != CallOutcome.UNANSWERED) {
+            var comparison = new AnswerComparison(describe(call), rollout.plan().ignore(), answer(live), answer(first));
             boolean goOn = true;
             while (goOn) {
                 goOn = askAgain(comparison, call, rollout.stable(), comparison::stableAnswered)
@@ -114,27 +114,27 @@ final class EvidenceCollector implements AutoCloseable {
     }
 
     /** False where there is no need to ask, or no answer. */
-    private boolean askAgain(Comparison comparison, Call call, String version, Consumer<Answer> taker) {
+    private boolean askAgain(AnswerComparison comparison, Call call, String version, Consumer<VersionAnswer> taker) {
         if (closed || comparison.isSettled()) {
             return false;
         }
         Reply reply = dispatcher.copy(call, version).join();
-        boolean answered = outcome(reply) != Outcome.UNANSWERED;
+        boolean answered = outcome(reply) != CallOutcome.UNANSWERED;
         if (answered) {
             taker.accept(answer(reply));
         }
         return answered;
     }
 
-    private static Outcome outcome(Reply reply) {
+    private static CallOutcome outcome(Reply reply) {
         return switch (reply.status()) {
-            case 503, 504 -> Outcome.UNANSWERED;
-            default -> reply.status() >= 500 ? Outcome.ERROR : Outcome.ANSWERED;
+            case 503, 504 -> CallOutcome.UNANSWERED;
+            default -> reply.status() >= 500 ? CallOutcome.ERROR : CallOutcome.ANSWERED;
         };
     }
 
-    private static Answer answer(Reply reply) {
-        return reply.json() ? Answer.of(reply.status(), reply.body()) : Answer.ofText(reply.status(), reply.text());
+    private static VersionAnswer answer(Reply reply) {
+        return reply.json() ? VersionAnswer.of(reply.status(), reply.body()) : VersionAnswer.ofText(reply.status(), reply.text());
     }
 
     private static String describe(Call call) {

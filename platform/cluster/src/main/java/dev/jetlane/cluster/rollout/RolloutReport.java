@@ -3,7 +3,7 @@ package dev.jetlane.cluster.rollout;
 import dev.jetlane.routing.rollout.Difference;
 import dev.jetlane.routing.rollout.Evidence;
 import dev.jetlane.routing.rollout.Judge;
-import dev.jetlane.routing.rollout.Plan;
+import dev.jetlane.routing.rollout.RolloutPlan;
 import dev.jetlane.routing.rollout.Rollout;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +32,7 @@ public record RolloutReport(
     public record Event(Instant time, String text) {}
 
     static RolloutReport of(Rollout rollout, Evidence evidence, long now) {
-        Plan plan = rollout.plan();
+        RolloutPlan plan = rollout.plan();
         return new RolloutReport(
                 rollout.service(),
                 rollout.stable(),

@@ -10,7 +10,7 @@ import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.routing.Weights;
 import dev.jetlane.routing.rollout.Evidence;
-import dev.jetlane.routing.rollout.Plan;
+import dev.jetlane.routing.rollout.RolloutPlan;
 import dev.jetlane.routing.rollout.Rollout;
 import dev.jetlane.routing.rollout.Verdict;
 import java.util.Map;
@@ -33,7 +33,7 @@ public final class Rollouts {
         this.shared = new SharedEvidence(hazelcast);
     }
 
-    public RolloutReport start(String service, String version, Plan plan) {
+    public RolloutReport start(String service, String version, RolloutPlan plan) {
         ControlState started = control.update((state, change) -> {
             Routes.checkNotHeld(state, service);
             Weights route = Routes.table(state)

@@ -9,7 +9,7 @@ import dev.jetlane.cluster.control.Section;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.dispatcher.VersionId;
-import dev.jetlane.dispatcher.directory.Deployed;
+import dev.jetlane.dispatcher.directory.DeployedVersion;
 import dev.jetlane.dispatcher.directory.Directory;
 import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.refusal.Refused;
@@ -78,11 +78,11 @@ public final class Routes {
 
     /** What gateways need to know of this state. */
     public static Directory directory(ControlState state) {
-        var versions = new ArrayList<Deployed>();
+        var versions = new ArrayList<DeployedVersion>();
         for (ServiceUnit unit : Unit.all(state, ServiceUnit.class)) {
             ServiceUnit.Serving serving = unit.serving();
             versions.add(
-                    new Deployed(unit.versionId(), serving.tokenRequired(), serving.idempotentPost(), serving.reads()));
+                    new DeployedVersion(unit.versionId(), serving.tokenRequired(), serving.idempotentPost(), serving.reads()));
         }
         return new Directory(state.revision(), table(state), versions);
     }

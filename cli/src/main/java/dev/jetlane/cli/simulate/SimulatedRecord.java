@@ -1,0 +1,13 @@
+package dev.jetlane.cli.simulate;
+
+import com.hazelcast.map.impl.record.Record;
+import tools.jackson.databind.json.JsonMapper;
+
+/** A record to publish. */
+record SimulatedRecord(String topic, String key, byte[] value) {
+    private static final JsonMapper JSON = new JsonMapper();
+
+    static SimulatedRecord json(String topic, String key, Record value) {
+        return new SimulatedRecord(topic, key, JSON.writeValueAsBytes(value));
+    }
+}

@@ -1,0 +1,57 @@
+package dev.jetlane.dispatcher.handler;
+
+import dev.jetlane.api.Page;
+import dev.jetlane.api.View;
+import dev.jetlane.api.spec.ServiceSpec;
+import dev.jetlane.api.spec.TimeRules;
+import dev.jetlane.binding.Binding;
+import dev.jetlane.binding.JsonReader;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** The views that one service version may read, with readers for its own row and body types. Thread-safe. */
+final class ServiceReaders {
+
+    final Binding binding = new Binding();
+
+    private final Backend backend;
+    private final Set<String> declared;
+    private final Map<Class<?>, JsonReader<?>> rowReaders = new ConcurrentHashMap<>();
+    private final Map<Class<?>, JsonReader<?>> bodyReaders = new ConcurrentHashMap<>();
+
+    ServiceReaders(ServiceSpec spec, Backend backend) {
+        this.backend = backend;
+        declared = spec.reads().stream().map(View::name).collect(Collectors.toSet());
+        // Making a reader is slow, and the first caller should not pay for it.
+        for (View<?> view : spec.reads()) {
+            rowReaders.put(view.rowType(), binding.rows(view.rowType()));
+        }
+    }
+
+    <R> @Nullable R find(View<R> view, String key) {
+        return backend.find(view.name(), key, reader(view));
+    }
+
+    <R> Page<R> page(View<R> view, @Nullable String after, int limit) {
+        return backend.page(view.name(), after, limit, reader(view));
+    }
+
+    <T> T body(Class<T> type, byte[] json) {
+        return type.cast(bodyReaders
+                .computeIfAbsent(type, body -> binding.input(body, TimeRules.UNDECLARED))
+                .read(json));
+    }
+
+    @SuppressWarnings("unchecked") // Each reader is kept under the class that it reads.
+    private <R> JsonReader<R> reader(View<R> view) {
+        if (!declared.contains(view.name())) {
+            throw new IllegalStateException(
+                    "View '%s' is not declared; add it to the service with reading(...)".formatted(view.name()));
+        }
+        JsonReader<?> reader = rowReaders.get(view.rowType());
+        return (JsonReader<R>) (reader != null ? reader : rowReaders.computeIfAbsent(view.rowType(), binding::rows));
+    }
+}
