@@ -1,5 +1,6 @@
 package dev.jetlane.dispatcher;
 
+import dev.jetlane.refusal.Refused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,7 +12,6 @@ import dev.jetlane.api.ServiceBuilder;
 import dev.jetlane.api.View;
 import dev.jetlane.dispatcher.handler.Answerer;
 import dev.jetlane.dispatcher.handler.Backend;
-import dev.jetlane.dispatcher.handler.Unavailable;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.dispatcher.message.Reply;
 import java.io.IOException;
@@ -122,7 +122,7 @@ class AnswererTest {
 
     @Test
     void failedPublishingSaysWhetherTheOutcomeIsKnown() {
-        backend.acknowledgement = CompletableFuture.failedFuture(new Unavailable("The broker is down"));
+        backend.acknowledgement = CompletableFuture.failedFuture(Refused.unavailable("The broker is down"));
         assertThat(get(publishing(), "ok")).hasToString("503 The broker is down");
 
         backend.acknowledgement = CompletableFuture.failedFuture(new IOException());

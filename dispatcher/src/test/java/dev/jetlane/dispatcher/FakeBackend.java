@@ -1,11 +1,11 @@
 package dev.jetlane.dispatcher;
 
+import dev.jetlane.refusal.Refused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.api.Page;
 import dev.jetlane.binding.JsonReader;
 import dev.jetlane.dispatcher.handler.Backend;
-import dev.jetlane.dispatcher.handler.Unavailable;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -50,7 +50,7 @@ final class FakeBackend implements Backend {
     private NavigableMap<String, String> rows(String view) {
         if (!views.containsKey(view)) {
             refusedLookUps.incrementAndGet();
-            throw new Unavailable("View '" + view + "' is restoring");
+            throw Refused.unavailable("%s", "View '" + view + "' is restoring");
         }
         return views.get(view);
     }

@@ -1,5 +1,6 @@
 package dev.jetlane.routing;
 
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.api.spec.Names;
 import java.util.Collections;
 import java.util.Optional;
@@ -14,12 +15,12 @@ public record RouteTable(SortedMap<String, Weights> services) {
 
     public RouteTable {
         if (services.size() > MAX_SERVICES) {
-            throw new InvalidRoute("%d services are listed; the limit is %d".formatted(services.size(), MAX_SERVICES));
+            throw Refused.invalid("%d services are listed; the limit is %d", services.size(), MAX_SERVICES);
         }
         try {
             services.keySet().forEach(Names::requireService);
         } catch (IllegalArgumentException e) {
-            throw new InvalidRoute(String.valueOf(e.getMessage()));
+            throw Refused.invalid("%s", e.getMessage());
         }
         services = Collections.unmodifiableSortedMap(new TreeMap<>(services));
     }
@@ -44,15 +45,14 @@ public record RouteTable(SortedMap<String, Weights> services) {
      * Replaces the routes of the services that the change names, and no others.
      *
      * @param available whether a service's version is running or declared plain
-     * @throws InvalidRoute where the change gives weight to a version that is not available
+     * @throws Refused where the change gives weight to a version that is not available
      */
     public RouteTable load(RouteTable change, BiPredicate<String, String> available) {
         change.services.forEach((service, weights) -> {
             for (String version : weights.weighted()) {
                 if (!available.test(service, version)) {
-                    throw new InvalidRoute(("Service '%s': version '%s' has weight but is not running; deploy it first,"
-                                    + " give it weight 0, or pass --plain if it is a plain pipeline")
-                            .formatted(service, version));
+                    throw Refused.invalid("Service '%s': version '%s' has weight but is not running; deploy it first,"
+                                    + " give it weight 0, or pass --plain if it is a plain pipeline", service, version);
                 }
             }
         });

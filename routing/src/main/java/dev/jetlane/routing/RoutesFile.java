@@ -1,5 +1,6 @@
 package dev.jetlane.routing;
 
+import dev.jetlane.refusal.Refused;
 import java.util.List;
 import java.util.Map;
 import java.util.SortedMap;
@@ -17,7 +18,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Reads and writes {@code routes.json}: {@code {"machinestatus": {"v1": 9, "v2": 1}}}. People edit it by hand, so
- * comments, trailing commas and numbers in quotes are accepted; anything ambiguous is an {@link InvalidRoute}.
+ * comments, trailing commas and numbers in quotes are accepted; anything ambiguous is {@link Refused}.
  */
 public final class RoutesFile {
     public static final int MAX_BYTES = 1 << 20;
@@ -38,7 +39,7 @@ public final class RoutesFile {
     /** Reads a file's bytes, in any Unicode encoding and with or without a byte-order mark. */
     public static RouteTable parse(byte[] file) {
         if (file.length > MAX_BYTES) {
-            throw new InvalidRoute("The routes are %,d bytes long; the limit is %,d".formatted(file.length, MAX_BYTES));
+            throw Refused.invalid("The routes are %,d bytes long; the limit is %,d", file.length, MAX_BYTES);
         }
         return read(() -> JSON.createParser(file), RoutesFile::table);
     }
@@ -49,7 +50,7 @@ public final class RoutesFile {
         for (String word : words) {
             String[] sides = word.split("=", 2);
             if (sides.length < 2) {
-                throw new InvalidRoute("'%s' is not VERSION=WEIGHT, such as v1=9".formatted(word));
+                throw Refused.invalid("'%s' is not VERSION=WEIGHT, such as v1=9", word);
             }
             String version = sides[0].strip();
             add(shares, service, version, number(service, version, sides[1]));
@@ -71,31 +72,30 @@ public final class RoutesFile {
     private static <T> T read(Supplier<JsonParser> source, Function<JsonParser, T> reader) {
         try (JsonParser parser = source.get()) {
             if (parser.nextToken() == null) {
-                throw new InvalidRoute("The routes are empty; write them like " + EXAMPLE);
+                throw Refused.invalid("%s", "The routes are empty; write them like " + EXAMPLE);
             }
             T value = reader.apply(parser);
             if (parser.nextToken() != null) {
-                throw new InvalidRoute("Line %d: there is more after the closing brace; put all services in one object"
-                        .formatted(parser.currentTokenLocation().getLineNr()));
+                throw Refused.invalid("Line %d: there is more after the closing brace; put all services in one object", parser.currentTokenLocation().getLineNr());
             }
             return value;
         } catch (JacksonException e) {
             TokenStreamLocation at = e.getLocation();
             String where = at == null ? "" : " at line %d, column %d".formatted(at.getLineNr(), at.getColumnNr());
-            throw new InvalidRoute("The routes are not valid JSON%s: %s".formatted(where, e.getOriginalMessage()));
+            throw Refused.invalid("The routes are not valid JSON%s: %s", where, e.getOriginalMessage());
         }
     }
 
     private static RouteTable table(JsonParser parser) {
         if (parser.currentToken() != JsonToken.START_OBJECT) {
-            throw new InvalidRoute("The routes must be a JSON object like " + EXAMPLE);
+            throw Refused.invalid("%s", "The routes must be a JSON object like " + EXAMPLE);
         }
         var services = new TreeMap<String, Weights>();
         for (String name = parser.nextName(); name != null; name = parser.nextName()) {
             String service = name.strip();
             parser.nextToken();
             if (services.put(service, weights(service, parser)) != null) {
-                throw new InvalidRoute("Service '%s' is repeated; list it once".formatted(service));
+                throw Refused.invalid("Service '%s' is repeated; list it once", service);
             }
         }
         return new RouteTable(services);
@@ -103,7 +103,7 @@ public final class RoutesFile {
 
     private static Weights weights(String service, JsonParser parser) {
         if (parser.currentToken() != JsonToken.START_OBJECT) {
-            throw new InvalidRoute("Service '%s' needs an object of weights, as in %s".formatted(service, EXAMPLE));
+            throw Refused.invalid("Service '%s' needs an object of weights, as in %s", service, EXAMPLE);
         }
         var shares = new TreeMap<String, Double>();
         for (String name = parser.nextName(); name != null; name = parser.nextName()) {
@@ -119,21 +119,20 @@ public final class RoutesFile {
     private static Weights weights(String service, SortedMap<String, Double> shares) {
         try {
             return new Weights(shares);
-        } catch (InvalidRoute e) {
-            throw new InvalidRoute("Service '%s': %s".formatted(service, e.getMessage()));
+        } catch (Refused e) {
+            throw Refused.invalid("Service '%s': %s", service, e.getMessage());
         }
     }
 
     private static void add(Map<String, Double> shares, String service, String version, double weight) {
         if (shares.put(version, weight) != null) {
-            throw new InvalidRoute("Service '%s': version '%s' is repeated; list it once".formatted(service, version));
+            throw Refused.invalid("Service '%s': version '%s' is repeated; list it once", service, version);
         }
     }
 
     private static double number(String service, String version, String text) {
         if (!NUMBER.matcher(text.strip()).matches()) {
-            throw new InvalidRoute("Service '%s': version '%s' has weight '%.40s'; use a number such as 9 or 0.5"
-                    .formatted(service, version, text));
+            throw Refused.invalid("Service '%s': version '%s' has weight '%.40s'; use a number such as 9 or 0.5", service, version, text);
         }
         return Double.parseDouble(text.strip());
     }

@@ -1,5 +1,6 @@
 package dev.jetlane.routing;
 
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.api.spec.Names;
 import java.math.BigDecimal;
 import java.util.Collections;
@@ -16,13 +17,13 @@ public record Weights(SortedMap<String, Double> shares) {
 
     public Weights {
         if (shares.size() > MAX_VERSIONS) {
-            throw new InvalidRoute("%d versions are listed; the limit is %d".formatted(shares.size(), MAX_VERSIONS));
+            throw Refused.invalid("%d versions are listed; the limit is %d", shares.size(), MAX_VERSIONS);
         }
         var checked = new TreeMap<String, Double>();
         // Adding zero turns -0.0 into 0.0, so that equal routes are equal.
         shares.forEach((version, weight) -> checked.put(version, check(version, weight) + 0.0));
         if (checked.values().stream().noneMatch(weight -> weight > 0)) {
-            throw new InvalidRoute("All weights are zero; give at least one version a weight above zero");
+            throw Refused.invalid("All weights are zero; give at least one version a weight above zero");
         }
         shares = Collections.unmodifiableSortedMap(checked);
     }
@@ -111,15 +112,13 @@ public record Weights(SortedMap<String, Double> shares) {
         try {
             Names.requireVersion("routes", version);
         } catch (IllegalArgumentException e) {
-            throw new InvalidRoute(String.valueOf(e.getMessage()));
+            throw Refused.invalid("%s", e.getMessage());
         }
         if (weight < 0 && Double.isFinite(weight)) {
-            throw new InvalidRoute(
-                    "Version '%s' has the negative weight %s; use 0 or more".formatted(version, plain(weight)));
+            throw Refused.invalid("Version '%s' has the negative weight %s; use 0 or more", version, plain(weight));
         }
         if (!(Math.abs(weight) <= MAX_WEIGHT)) {
-            throw new InvalidRoute("Version '%s' has weight %s; use a number from 0 to %s"
-                    .formatted(version, weight, plain(MAX_WEIGHT)));
+            throw Refused.invalid("Version '%s' has weight %s; use a number from 0 to %s", version, weight, plain(MAX_WEIGHT));
         }
         return weight;
     }

@@ -1,5 +1,6 @@
 package dev.jetlane.routing;
 
+import dev.jetlane.refusal.Refused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -55,7 +56,7 @@ class RoutesFileTest {
             """)
     void badFileIsRefusedWithItsCause(String text, String cause) {
         assertThatThrownBy(() -> RoutesFile.parse(text.getBytes(UTF_8)))
-                .isInstanceOf(InvalidRoute.class)
+                .isInstanceOf(Refused.class)
                 .message()
                 .containsIgnoringCase(cause);
     }
@@ -77,7 +78,7 @@ class RoutesFileTest {
     }
 
     @Test
-    void whatIsWrittenReadsBackAndDamageIsOnlyEverAnInvalidRoute() {
+    void whatIsWrittenReadsBackAndDamageIsOnlyEverARefusal() {
         var random = new Random(1);
         for (int round = 0; round < 2000; round++) {
             RouteTable routes = RouteTable.EMPTY;
@@ -90,7 +91,7 @@ class RoutesFileTest {
 
             file[random.nextInt(file.length)] = (byte) random.nextInt();
             Throwable refusal = catchThrowable(() -> RoutesFile.parse(file));
-            assertThat(refusal == null || refusal instanceof InvalidRoute)
+            assertThat(refusal == null || refusal instanceof Refused)
                     .as("%s", refusal)
                     .isTrue();
         }

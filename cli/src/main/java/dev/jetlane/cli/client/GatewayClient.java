@@ -1,5 +1,6 @@
 package dev.jetlane.cli.client;
 
+import dev.jetlane.threads.Waiting;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
@@ -99,13 +100,8 @@ public final class GatewayClient {
             try {
                 return send("POST", path, headers, jsonLines).path("published").asLong();
             } catch (GatewayError error) {
-                LockSupport.parkNanos(reached && error.isTemporary() ? RETRY_PAUSE.toNanos() : 0);
-                if (!reached
-                        || !error.isTemporary()
-                        || System.nanoTime() > deadline
-                        || Thread.currentThread().isInterrupted()) {
-                    throw error;
-                }
+                if (!reached || !error.isTemporary() || System.nanoTime() - deadline > 0) { throw error; }
+Waiting.pause(RETRY_PAUSE);
             }
         }
     }

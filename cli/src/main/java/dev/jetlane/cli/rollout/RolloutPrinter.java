@@ -1,5 +1,6 @@
 package dev.jetlane.cli.rollout;
 
+import dev.jetlane.threads.Waiting;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.GatewayError;
 import dev.jetlane.cli.terminal.Failure;
@@ -48,7 +49,7 @@ final class RolloutPrinter {
     private static RolloutProgress next(GatewayClient client, RolloutProgress started) {
         long deadline = System.nanoTime() + PATIENCE.toNanos();
         while (true) {
-            LockSupport.parkNanos(POLL.toNanos());
+            Waiting.pause(POLL);
             try {
                 var now = new RolloutProgress(client.get(RolloutProgress.path(started.text("service"))));
                 if (!now.text("startedAt").equals(started.text("startedAt"))) {

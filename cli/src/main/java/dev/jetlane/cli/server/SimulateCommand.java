@@ -1,5 +1,6 @@
 package dev.jetlane.cli.server;
 
+import dev.jetlane.threads.Waiting;
 import dev.jetlane.cli.simulate.Simulator;
 import dev.jetlane.cli.simulate.SimulatedTraffic;
 import dev.jetlane.cli.simulate.MachineShop;
@@ -41,7 +42,7 @@ public final class SimulateCommand implements Callable<Integer> {
     Duration duration = FOR_GOOD;
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() {
         var traffic = new SimulatedTraffic(machines, rate == null ? machines : rate, !noShop);
         Logs.configure();
         try (Broker broker = kafka.broker()) {
@@ -49,7 +50,7 @@ public final class SimulateCommand implements Callable<Integer> {
             try (simulator) {
                 Terminal.line("Simulator is ready: machines %s to %s, on the broker at %s"
                         .formatted(SimulatedTraffic.SAMPLE_MACHINE, traffic.lastMachine(), broker.address()));
-                Thread.sleep(duration.toMillis());
+                Waiting.pause(duration);
             }
             Terminal.line("Published %d records".formatted(simulator.published()));
         }

@@ -1,5 +1,6 @@
 package dev.jetlane.cli.server;
 
+import dev.jetlane.threads.Waiting;
 import dev.jetlane.cli.client.DataFolder;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.GatewayError;
@@ -19,7 +20,7 @@ record Welcome(GatewayClient gateway, String broker, DataFolder data, boolean tr
     private static final String MACHINE = "/machinestatus/" + SimulatedTraffic.SAMPLE_MACHINE;
     private static final Duration FIRST_ROW = Duration.ofSeconds(15);
 
-    void print() throws InterruptedException {
+    void print() {
         JsonNode status = gateway.get("/api/status");
         var lines = new ArrayList<>(List.of(READY + " at " + gateway.url(), ""));
         if (status.path("services").has("machinestatus") && machineAnswers()) {
@@ -62,7 +63,7 @@ record Welcome(GatewayClient gateway, String broker, DataFolder data, boolean tr
     }
 
     /** Simulated events take a moment to reach their view. */
-    private boolean machineAnswers() throws InterruptedException {
+    private boolean machineAnswers() {
         long deadline = System.nanoTime() + (traffic ? FIRST_ROW.toNanos() : 0);
         while (true) {
             try {
@@ -71,7 +72,7 @@ record Welcome(GatewayClient gateway, String broker, DataFolder data, boolean tr
                 if (System.nanoTime() > deadline) {
                     return false;
                 }
-                Thread.sleep(50);
+                Waiting.pause(Waiting.STEP);
             }
         }
     }

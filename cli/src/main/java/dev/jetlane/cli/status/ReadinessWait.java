@@ -1,5 +1,6 @@
 package dev.jetlane.cli.status;
 
+import dev.jetlane.threads.Waiting;
 import static org.awaitility.Awaitility.await;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.GatewayError;
@@ -24,8 +25,7 @@ public final class ReadinessWait {
      * @param report is told what is missing, when the wait grows long
      * @throws Failure naming what was still missing at the end
      */
-    public static JsonNode await(Supplier<GatewayClient> client, Duration limit, Consumer<String> report)
-            throws InterruptedException {
+    public static JsonNode await(Supplier<GatewayClient> client, Duration limit, Consumer<String> report) {
         long began = System.nanoTime();
         Duration nextReport = REPORT_EVERY;
         while (true) {
@@ -52,7 +52,7 @@ public final class ReadinessWait {
                 report.accept(missing);
                 nextReport = waited.plus(REPORT_EVERY);
             }
-            Thread.sleep(POLL.toMillis());
+            Waiting.pause(POLL);
         }
     }
 

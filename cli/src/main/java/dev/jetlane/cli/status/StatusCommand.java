@@ -26,7 +26,7 @@ final class StatusCommand implements Callable<Integer> {
     Duration limit;
 
     @Override
-    public Integer call() throws InterruptedException {
+    public Integer call() {
         JsonNode status = limit == null
                 ? gateway.client().get("/api/status")
                 : ReadinessWait.await(gateway::client, limit, missing -> Terminal.note("Waiting for " + missing));

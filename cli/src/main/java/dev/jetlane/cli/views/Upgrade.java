@@ -1,5 +1,6 @@
 package dev.jetlane.cli.views;
 
+import dev.jetlane.threads.Waiting;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.GatewayError;
 import dev.jetlane.cli.terminal.Progress;
@@ -66,7 +67,7 @@ record Upgrade(GatewayClient gateway, String view) {
     }
 
     /** The gateway judges whether the version has caught up, and answers 409 until it has. */
-    void switchTo(String version, Duration limit) throws InterruptedException {
+    void switchTo(String version, Duration limit) {
         long deadline = System.nanoTime() + limit.toNanos();
         JsonNode switched = null;
         try (var progress = new Progress("Building " + version)) {
@@ -83,7 +84,7 @@ record Upgrade(GatewayClient gateway, String view) {
                         throw refused;
                     }
                     progress.show(candidate.path("progress").asDouble(0), candidate.path("lag") + " events to go");
-                    Thread.sleep(POLL.toMillis());
+                    Waiting.pause(POLL);
                 }
             }
         }

@@ -88,8 +88,7 @@ final class ViewsCommand {
                             paramLabel = "TIME",
                             defaultValue = "1h",
                             description = "How long it may take to catch up (default: 1h).")
-                    Duration limit)
-            throws InterruptedException {
+                    Duration limit) {
         new Upgrade(gateway.client(), name).switchTo(version, limit);
     }
 

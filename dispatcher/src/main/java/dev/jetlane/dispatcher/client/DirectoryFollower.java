@@ -1,5 +1,6 @@
 package dev.jetlane.dispatcher.client;
 
+import dev.jetlane.refusal.Refused;
 import com.hazelcast.core.DistributedObject;
 import com.hazelcast.core.EntryAdapter;
 import com.hazelcast.core.EntryEvent;
@@ -167,7 +168,7 @@ final class DirectoryFollower implements AutoCloseable {
                 if (!text.equals(plainTexts.put(service, text))) {
                     plainRoutes.put(Names.requireService(service), Weights.parse(service, text));
                 }
-            } catch (IllegalArgumentException e) {
+            } catch (Refused | IllegalArgumentException e) {
                 LOG.warn("Ignored a route in {}: {}", ServiceMaps.ROUTES, e.getMessage());
             }
         });

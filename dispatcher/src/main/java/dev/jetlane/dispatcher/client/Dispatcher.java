@@ -1,5 +1,9 @@
 package dev.jetlane.dispatcher.client;
 
+import dev.jetlane.threads.Daemons;
+import java.util.function.BooleanSupplier;
+import dev.jetlane.threads.Waiting;
+import dev.jetlane.refusal.Refused;
 import com.hazelcast.client.HazelcastClientNotActiveException;
 import com.hazelcast.client.HazelcastClientOfflineException;
 import com.hazelcast.core.HazelcastInstance;
@@ -42,11 +46,7 @@ public final class Dispatcher implements AutoCloseable {
     private final ChannelTable channels;
     private final DirectoryFollower follower;
     private final Gateways gateways;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(task -> {
-        var thread = new Thread(task, "jetlane-dispatcher");
-        thread.setDaemon(true);
-        return thread;
-    });
+    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Daemons.named("jetlane-dispatcher"));
     private final Map<String, List<CallObserver>> observers = new ConcurrentHashMap<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -141,7 +141,7 @@ public final class Dispatcher implements AutoCloseable {
 
     /** Waits until the version is in the directory and answers probes through every member; false at the timeout. */
     public boolean awaitAnswering(VersionId id, Duration timeout) {
-        return Gateways.await(
+        return Waiting.until(
                 () -> {
                     ServiceRoute target = channels.target(id.service());
                     return target != null
@@ -179,8 +179,7 @@ public final class Dispatcher implements AutoCloseable {
         }
         follower.close();
         channels.retireAll();
-        Gateways.await(
-                () -> channels.live().stream().allMatch(Channel::isDrained),
+        awaitUnlessInterrupted(() -> channels.live().stream().allMatch(Channel::isDrained),
                 options.timeout().plus(TICK));
         // Not on this thread, since these calls block for as long as the cluster is away.
         timer.execute(() -> guarded(() -> {
@@ -190,11 +189,14 @@ public final class Dispatcher implements AutoCloseable {
             follower.removeListeners();
         }));
         timer.shutdown();
-        Gateways.await(timer::isTerminated, CLEAN_UP);
+        awaitUnlessInterrupted(timer::isTerminated, CLEAN_UP);
         timer.shutdownNow();
     }
 
-    private void route(Exchange exchange, Caller caller) {
+    private static void awaitUnlessInterrupted(BooleanSupplier condition, Duration timeout) {
+try { Waiting.until(condition, timeout); } catch (Refused interrupted) { LOG.debug("Closing in a hurry", interrupted); } }
+
+private void route(Exchange exchange, Caller caller) {
         String service = exchange.call.service();
         String version = caller.version();
         while (true) {

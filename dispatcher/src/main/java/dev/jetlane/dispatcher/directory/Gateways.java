@@ -1,5 +1,6 @@
 package dev.jetlane.dispatcher.directory;
 
+import dev.jetlane.threads.Waiting;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
 import dev.jetlane.dispatcher.ServiceMaps;
@@ -16,7 +17,7 @@ public final class Gateways {
     public static final Duration REPORT_PERIOD = Duration.ofSeconds(1);
     public static final Duration REPORT_LIFE = Duration.ofSeconds(4);
 
-    private static final Duration POLL = Duration.ofMillis(15);
+    
 
     private final IMap<String, String> reports;
 
@@ -41,7 +42,7 @@ public final class Gateways {
 
     /** Waits until every gateway routes by this revision or a later one; false at the timeout. */
     public boolean awaitFollowed(long revision, Duration timeout) {
-        return await(() -> reports().stream().allMatch(report -> report.revision() >= revision), timeout);
+        return Waiting.until(() -> reports().stream().allMatch(report -> report.revision() >= revision), timeout);
     }
 
     /** Whether every gateway follows the revision that removed the version, and has nothing in flight to it. Blocks. */
@@ -54,18 +55,8 @@ public final class Gateways {
 
     /** Waits until {@link #isDrained}; false at the timeout. */
     public boolean awaitDrained(VersionId id, long revision, Duration timeout) {
-        return await(() -> isDrained(id, revision), timeout);
+        return Waiting.until(() -> isDrained(id, revision), timeout);
     }
 
-    /** Polls the condition; false at the timeout, or where the thread is interrupted. */
-    public static boolean await(BooleanSupplier condition, Duration timeout) {
-        long deadline = System.nanoTime() + timeout.toNanos();
-        while (!condition.getAsBoolean()) {
-            if (System.nanoTime() - deadline > 0 || Thread.currentThread().isInterrupted()) {
-                return false;
-            }
-            LockSupport.parkNanos(POLL.toNanos());
-        }
-        return true;
-    }
+    
 }

@@ -8,15 +8,15 @@ import org.jspecify.annotations.Nullable;
 
 /** What handlers reach outside themselves. Called on many threads at once. */
 public interface Backend {
-    /** The view's row under the key. Throws {@link Unavailable} where a missing row cannot be trusted yet. */
+    /** The view's row under the key. {@link Refused} as unavailable where a missing row cannot be trusted yet. */
     <R> @Nullable R find(String view, String key, JsonReader<R> reader);
 
-    /** Up to {@code limit} rows whose keys follow {@code after}. May throw {@link Unavailable}. */
+    /** Up to {@code limit} rows whose keys follow {@code after}. May be refused likewise. */
     <R> Page<R> page(String view, @Nullable String after, int limit, JsonReader<R> reader);
 
     /**
-     * Completes once the broker has the events. Fails with {@link Unavailable} where surely none was sent, and with
-     * {@link IllegalArgumentException} where they are refused; any other failure means that the outcome is unknown.
+     * Completes once the broker has the events. Fails with {@link Refused} where surely none was sent, unless it
+     * timed out; that and any other failure mean that the outcome is unknown.
      */
     CompletableFuture<?> publish(List<Event> events);
 

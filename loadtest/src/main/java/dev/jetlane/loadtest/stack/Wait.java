@@ -1,5 +1,6 @@
 package dev.jetlane.loadtest.stack;
 
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -47,6 +48,6 @@ public final class Wait {
 
     /** Lets time pass where that is itself the point, as with the length of an outage. */
     public static void pass(Duration time) {
-        Unchecked.run(() -> TimeUnit.NANOSECONDS.sleep(time.toNanos()));
+        Waiting.pause(time);
     }
 }

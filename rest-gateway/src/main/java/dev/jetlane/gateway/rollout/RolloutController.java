@@ -7,7 +7,6 @@ import dev.jetlane.cluster.rollout.Rollouts;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.gateway.http.Problems;
 import dev.jetlane.routing.rollout.RolloutPlan;
-import dev.jetlane.routing.rollout.RolloutConflict;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
@@ -83,8 +82,5 @@ public final class RolloutController {
         return rollouts.abort(service);
     }
 
-    @ExceptionHandler
-    void conflict(RolloutConflict conflict, HttpServletResponse response) throws IOException {
-        Problems.write(response, 409, String.valueOf(conflict.getMessage()));
-    }
+    
 }

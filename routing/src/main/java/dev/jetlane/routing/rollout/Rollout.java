@@ -1,5 +1,6 @@
 package dev.jetlane.routing.rollout;
 
+import dev.jetlane.refusal.Refused;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Comparator;
@@ -50,7 +51,7 @@ public record Rollout(
 
     public record Event(long at, String text) {}
 
-    /** Begins in shadow, or throws {@link RolloutConflict} if no other version has traffic. */
+    /** Begins in shadow, or throws {@link Refused} if no other version has traffic. */
     public static Rollout start(String service, Map<String, Double> route, String candidate, RolloutPlan plan, long now) {
         Map<String, Double> earlier = new TreeMap<>(route);
         earlier.values().removeIf(weight -> weight <= 0);
@@ -58,7 +59,7 @@ public record Rollout(
                 .filter(version -> !version.equals(candidate))
                 .max(Comparator.comparing(version -> earlier.getOrDefault(version, 0.0)))
                 .orElseThrow(
-                        () -> new RolloutConflict("%s %s already has all the traffic".formatted(service, candidate)));
+                        () -> Refused.conflict("%s %s already has all the traffic", service, candidate));
         var started = new Event(now, "Started: copying GET requests from %s to %s".formatted(stable, candidate));
         return new Rollout(
                 service,
@@ -159,8 +160,7 @@ public record Rollout(
 
     private State requireActive() {
         if (!isActive()) {
-            throw new RolloutConflict(
-                    "The rollout of %s %s has already ended. %s".formatted(service, candidate, lastEvent()));
+            throw Refused.conflict("The rollout of %s %s has already ended. %s", service, candidate, lastEvent());
         }
         return state;
     }

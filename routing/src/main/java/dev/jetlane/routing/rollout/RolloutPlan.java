@@ -1,5 +1,6 @@
 package dev.jetlane.routing.rollout;
 
+import dev.jetlane.refusal.Refused;
 import java.time.Duration;
 import java.util.List;
 
@@ -40,7 +41,7 @@ public record RolloutPlan(List<Integer> steps, int minRequests, Duration stepTim
 
     private static void check(boolean holds, String otherwise) {
         if (!holds) {
-            throw new IllegalArgumentException(otherwise);
+            throw Refused.invalid("%s", otherwise);
         }
     }
 }

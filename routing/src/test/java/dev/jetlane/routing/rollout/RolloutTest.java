@@ -1,5 +1,6 @@
 package dev.jetlane.routing.rollout;
 
+import dev.jetlane.refusal.Refused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
@@ -76,7 +77,7 @@ class RolloutTest {
     void stepsMustRise() {
         for (List<Integer> steps : List.of(List.of(50, 25), List.of(0, 100), List.of(5, 101), List.<Integer>of())) {
             assertThatThrownBy(() -> new RolloutPlan(steps, 1, Duration.ZERO, List.of()))
-                    .isInstanceOf(IllegalArgumentException.class);
+                    .isInstanceOf(Refused.class);
         }
     }
 }

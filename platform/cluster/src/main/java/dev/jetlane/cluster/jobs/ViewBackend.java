@@ -5,7 +5,6 @@ import dev.jetlane.binding.JsonReader;
 import dev.jetlane.cluster.member.ClusterFailures;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.handler.Backend;
-import dev.jetlane.dispatcher.handler.Unavailable;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.views.Row;
@@ -53,15 +52,16 @@ public record ViewBackend(ViewCatalog views, Publisher publisher) implements Bac
             sent = sent.thenCompose(any -> publisher.publishAsync(topic.getKey(), topic.getValue()));
         }
         return sent.exceptionallyCompose(failure -> CompletableFuture.failedFuture(
-                failure.getCause() instanceof Refused refusal && refusal.reason() != Refused.Reason.UNAVAILABLE
-                        ? new IllegalArgumentException(refusal.getMessage())
+                failure.getCause() instanceof Refused refusal && refusal.reason() == Refused.Reason.UNAVAILABLE
+// The publisher says this also of a write that may yet land.
+? Refused.timedOut("%s", refusal.getMessage())
                         : failure));
     }
 
     private static RuntimeException translated(RuntimeException failure) {
         if (failure instanceof ViewRestoring) {
-            return new Unavailable(String.valueOf(failure.getMessage()));
+            return Refused.unavailable("%s", failure.getMessage());
         }
-        return ClusterFailures.isPassing(failure) ? new Unavailable("The cluster is changing; try again") : failure;
+        return ClusterFailures.isPassing(failure) ? Refused.unavailable("The cluster is changing; try again") : failure;
     }
 }
