@@ -46,13 +46,6 @@
       <artifactId>error_prone_annotations</artifactId>
       <version>2.42.0</version>
     </dependency>
-    <!-- Annotations on Hazelcast's SQL parser, which javac warns about where they are missing. -->
-    <dependency>
-      <groupId>org.apiguardian</groupId>
-      <artifactId>apiguardian-api</artifactId>
-      <version>1.1.2</version>
-      <scope>provided</scope>
-    </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
       <artifactId>broker</artifactId>

@@ -12,6 +12,17 @@
 
   <dependencies>
     <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>foundation</artifactId>
+    </dependency>
+    <!-- Annotations on Hazelcast's SQL parser, which javac warns about where they are missing. -->
+    <dependency>
+      <groupId>org.apiguardian</groupId>
+      <artifactId>apiguardian-api</artifactId>
+      <version>1.1.2</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.hazelcast</groupId>
       <artifactId>hazelcast</artifactId>
     </dependency>

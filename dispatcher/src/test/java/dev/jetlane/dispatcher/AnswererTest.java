@@ -1,6 +1,5 @@
 package dev.jetlane.dispatcher;
 
-import dev.jetlane.refusal.Refused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +13,7 @@ import dev.jetlane.dispatcher.handler.Answerer;
 import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.dispatcher.message.Reply;
+import dev.jetlane.refusal.Refused;
 import java.io.IOException;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.jetlane.dispatcher;
 
-import dev.jetlane.refusal.Refused;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.api.Page;
 import dev.jetlane.binding.JsonReader;
 import dev.jetlane.dispatcher.handler.Backend;
+import dev.jetlane.refusal.Refused;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;

@@ -21,6 +21,7 @@ import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.dispatcher.job.ServiceJob;
 import dev.jetlane.dispatcher.job.ServiceSource;
+import dev.jetlane.internals.SafeHazelcast;
 import dev.jetlane.routing.RouteTable;
 import dev.jetlane.routing.Weights;
 import java.time.Duration;

@@ -2,22 +2,30 @@ package dev.jetlane.loadtest;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.hazelcast.client.config.ClientConfig;
 import com.hazelcast.config.Config;
 import com.tngtech.archunit.ArchConfiguration;
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import dev.jetlane.loadtest.stack.Checkout;
+import dev.jetlane.loadtest.stack.Unchecked;
+import java.nio.file.Files;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Who may use whom. */
 class ArchitectureTest {
@@ -25,7 +33,7 @@ class ArchitectureTest {
             "Jackson",
             List.of("tools.jackson..", "com.fasterxml.jackson.annotation.."),
             "Hazelcast",
-            List.of("com.hazelcast.."),
+            List.of("com.hazelcast..", "dev.jetlane.internals.."),
             "Kafka",
             List.of("org.apache.kafka.."),
             "KafkaServer",
@@ -49,25 +57,28 @@ class ArchitectureTest {
 
     /** The folder, and what it may use beside the JDK: Jetlane's packages, its own first, and libraries. */
     private static final String MAY_USE = """
-            api                | api
-            binding            | binding api Jackson
-            broker             | broker Kafka KafkaServer
-            routing            | routing api Jackson
-            dispatcher         | dispatcher api binding routing Hazelcast Jackson Spring Logging
-            state              | state Hazelcast Kafka Logging
-            views              | views api binding state Hazelcast Kafka Jackson Logging
-            messaging-client   | messaging.client messaging.spring Jackson Spring
-            messaging          | messaging api binding state dispatcher Hazelcast Kafka Jackson Logging
-            cluster            | cluster api binding routing dispatcher state views messaging Hazelcast Kafka Jackson Logging ASM
-            rest-gateway       | gateway api binding routing dispatcher state views messaging cluster Hazelcast Kafka Jackson Spring Web Logging
-            testkit            | testkit api binding dispatcher views Jackson
-            cli                | cli api binding broker routing state messaging cluster gateway Kafka Jackson Logging Terminal
-            telemetry-pipeline | telemetry api
-            status-service-v1  | status api telemetry.rows
-            status-service-v2  | status api telemetry.rows
-            shop-pipeline      | shop api
-            quotes-pipeline    | quotes api
-            order-example      | example api
+            api                 | api
+            foundation          | refusal threads
+            hazelcast-internals | internals Hazelcast Jackson
+            engine              | engine api binding Jackson
+            binding             | binding api Jackson
+            broker              | broker Kafka KafkaServer
+            routing             | routing api Jackson
+            dispatcher          | dispatcher api binding routing Hazelcast Jackson Spring Logging
+            state               | state Hazelcast Kafka Logging
+            views               | views api binding state Hazelcast Kafka Jackson Logging
+            messaging-client    | messaging.client messaging.spring Jackson Spring
+            messaging           | messaging api binding state Hazelcast Kafka Jackson Logging
+            cluster             | cluster api binding routing dispatcher state views messaging Hazelcast Kafka Jackson Logging ASM
+            rest-gateway        | gateway api binding routing dispatcher state views messaging cluster Hazelcast Kafka Jackson Spring Web Logging
+            testkit             | testkit api binding dispatcher views Jackson
+            cli                 | cli api binding broker routing state messaging cluster gateway Kafka Jackson Logging Terminal
+            telemetry-pipeline  | telemetry api
+            status-service-v1   | status api telemetry.rows
+            status-service-v2   | status api telemetry.rows
+            shop-pipeline       | shop api
+            quotes-pipeline     | quotes api
+            order-example       | example api
             """;
 
     private static final Map<String, JavaClasses> IMPORTED = new HashMap<>();
@@ -77,14 +88,22 @@ class ArchitectureTest {
         ArchConfiguration.get().setResolveMissingDependenciesFromClassPath(false);
     }
 
-    static Stream<Arguments> modules() {
+    /** Every module of the build. */
+    static Stream<String> modules() {
+        String pom = Unchecked.call(() -> Files.readString(Checkout.root().resolve("pom.xml")));
+        return Pattern.compile("([\\w-]+)</module>").matcher(pom).results().map(module -> module.group(1));
+    }
+
+    static Stream<Arguments> permissions() {
+        List<String> built = modules().toList();
         return MAY_USE.lines()
                 .map(line -> line.split("\\|"))
+                .filter(cells -> built.contains(cells[0].strip()))
                 .map(cells -> Arguments.of(cells[0].strip(), cells[1].strip()));
     }
 
     @ParameterizedTest(name = "{0}")
-    @MethodSource("modules")
+    @MethodSource("permissions")
     void moduleUsesOnlyWhatItMay(String module, String mayUse) {
         String[] packages = Stream.concat(
                         Stream.of(
@@ -109,7 +128,7 @@ class ArchitectureTest {
 
     /** Hazelcast's own defaults call its vendor and cloud metadata addresses. */
     @ParameterizedTest(name = "{0}")
-    @ValueSource(strings = {"dispatcher", "state", "views", "messaging", "cluster", "rest-gateway", "cli", "loadtest"})
+    @MethodSource("modules")
     void hazelcastIsConfiguredOnlyThroughSafeHazelcast(String module) {
         noClasses()
                 .that()
@@ -123,6 +142,50 @@ class ArchitectureTest {
                 .orShould()
                 .callMethod("com.hazelcast.client.HazelcastClient", "newHazelcastClient")
                 .check(classesOf(module));
+    }
+
+    /** The API is one slice: its released signatures hand out what is in {@code api.spec}, which holds its views. */
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("modules")
+    void packagesFormLayers(String module) {
+        slices().matching(module.equals("api") ? "dev.jetlane.(*).." : "dev.jetlane.(**)")
+                .should()
+                .beFreeOfCycles()
+                .check(classesOf(module));
+    }
+
+    @ParameterizedTest(name = "{0}")
+    @MethodSource("modules")
+    void hazelcastsInternalsAreUsedInOneModule(String module) {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.jetlane.internals..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAnyPackage("com.hazelcast..impl..", "com.hazelcast..internal..", "com.hazelcast.shaded..")
+                .allowEmptyShould(true)
+                .check(classesOf(module));
+    }
+
+    /** Examples stand alone, so they may repeat a name. */
+    @Test
+    void eachClassNameIsUsedOnce() {
+        Map<String, List<String>> namesakes = modules()
+                .filter(module -> !isExample(module))
+                .flatMap(module -> classesOf(module).stream())
+                .filter(type -> type.isTopLevelClass() && !type.getSimpleName().equals("package-info"))
+                .collect(Collectors.groupingBy(
+                        JavaClass::getSimpleName,
+                        TreeMap::new,
+                        Collectors.mapping(JavaClass::getName, Collectors.toList())));
+        namesakes.values().removeIf(types -> types.size() == 1);
+
+        assertThat(namesakes).isEmpty();
+    }
+
+    private static boolean isExample(String module) {
+        return Checkout.folder(module).getParent().endsWith("examples")
+                || module.matches("telemetry-pipeline|status-service-v.");
     }
 
     private static JavaClasses classesOf(String module) {

@@ -10,7 +10,7 @@ import com.hazelcast.jet.pipeline.JournalInitialPosition;
 import com.hazelcast.jet.pipeline.Pipeline;
 import com.hazelcast.jet.pipeline.Sinks;
 import com.hazelcast.jet.pipeline.Sources;
-import dev.jetlane.dispatcher.SafeHazelcast;
+import dev.jetlane.internals.SafeHazelcast;
 import dev.jetlane.loadtest.stack.AppJar;
 import dev.jetlane.loadtest.stack.Http;
 import dev.jetlane.loadtest.stack.HttpReply;
@@ -137,7 +137,8 @@ class ServiceCallsIT {
         admin.put("/api/routes", "{\"echo\": " + weights.toJson() + "}").expect(200);
 
         for (int user = 0; user < 20; user++) {
-            HttpReply reply = anyone.withHeader("Jetlane-Sticky-Key", "user" + user).get("/echo");
+            HttpReply reply =
+                    anyone.withHeader("Jetlane-Sticky-Key", "user" + user).get("/echo");
 
             assertThat(reply.header("Jetlane-Version")).isEqualTo(weights.pickSticky("user" + user));
         }

@@ -1,7 +1,7 @@
 package dev.jetlane.routing;
 
-import dev.jetlane.refusal.Refused;
 import dev.jetlane.api.spec.Names;
+import dev.jetlane.refusal.Refused;
 import java.util.Collections;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -51,8 +51,10 @@ public record RouteTable(SortedMap<String, Weights> services) {
         change.services.forEach((service, weights) -> {
             for (String version : weights.weighted()) {
                 if (!available.test(service, version)) {
-                    throw Refused.invalid("Service '%s': version '%s' has weight but is not running; deploy it first,"
-                                    + " give it weight 0, or pass --plain if it is a plain pipeline", service, version);
+                    throw Refused.invalid(
+                            "Service '%s': version '%s' has weight but is not running; deploy it first,"
+                                    + " give it weight 0, or pass --plain if it is a plain pipeline",
+                            service, version);
                 }
             }
         });

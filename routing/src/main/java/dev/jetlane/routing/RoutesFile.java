@@ -76,7 +76,9 @@ public final class RoutesFile {
             }
             T value = reader.apply(parser);
             if (parser.nextToken() != null) {
-                throw Refused.invalid("Line %d: there is more after the closing brace; put all services in one object", parser.currentTokenLocation().getLineNr());
+                throw Refused.invalid(
+                        "Line %d: there is more after the closing brace; put all services in one object",
+                        parser.currentTokenLocation().getLineNr());
             }
             return value;
         } catch (JacksonException e) {
@@ -132,7 +134,9 @@ public final class RoutesFile {
 
     private static double number(String service, String version, String text) {
         if (!NUMBER.matcher(text.strip()).matches()) {
-            throw Refused.invalid("Service '%s': version '%s' has weight '%.40s'; use a number such as 9 or 0.5", service, version, text);
+            throw Refused.invalid(
+                    "Service '%s': version '%s' has weight '%.40s'; use a number such as 9 or 0.5",
+                    service, version, text);
         }
         return Double.parseDouble(text.strip());
     }

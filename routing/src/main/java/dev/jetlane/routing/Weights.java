@@ -1,7 +1,7 @@
 package dev.jetlane.routing;
 
-import dev.jetlane.refusal.Refused;
 import dev.jetlane.api.spec.Names;
+import dev.jetlane.refusal.Refused;
 import java.math.BigDecimal;
 import java.util.Collections;
 import java.util.List;
@@ -118,7 +118,8 @@ public record Weights(SortedMap<String, Double> shares) {
             throw Refused.invalid("Version '%s' has the negative weight %s; use 0 or more", version, plain(weight));
         }
         if (!(Math.abs(weight) <= MAX_WEIGHT)) {
-            throw Refused.invalid("Version '%s' has weight %s; use a number from 0 to %s", version, weight, plain(MAX_WEIGHT));
+            throw Refused.invalid(
+                    "Version '%s' has weight %s; use a number from 0 to %s", version, weight, plain(MAX_WEIGHT));
         }
         return weight;
     }

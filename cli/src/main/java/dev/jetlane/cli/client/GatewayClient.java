@@ -1,8 +1,8 @@
 package dev.jetlane.cli.client;
 
-import dev.jetlane.threads.Waiting;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jetlane.threads.Waiting;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -14,7 +14,6 @@ import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Map;
 import java.util.UUID;
-import java.util.concurrent.locks.LockSupport;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
 import org.jspecify.annotations.Nullable;
@@ -100,8 +99,10 @@ public final class GatewayClient {
             try {
                 return send("POST", path, headers, jsonLines).path("published").asLong();
             } catch (GatewayError error) {
-                if (!reached || !error.isTemporary() || System.nanoTime() - deadline > 0) { throw error; }
-Waiting.pause(RETRY_PAUSE);
+                if (!reached || !error.isTemporary() || System.nanoTime() - deadline > 0) {
+                    throw error;
+                }
+                Waiting.pause(RETRY_PAUSE);
             }
         }
     }

@@ -1,8 +1,8 @@
 package dev.jetlane.cli.consume;
 
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.GatewayError;
-import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.terminal.Failure;
 import dev.jetlane.cli.terminal.Terminal;
 import java.util.Objects;

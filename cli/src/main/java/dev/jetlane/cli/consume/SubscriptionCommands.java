@@ -1,8 +1,8 @@
 package dev.jetlane.cli.consume;
 
 import dev.jetlane.cli.client.ClientOptions;
-import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.cli.terminal.Terminal;
+import dev.jetlane.cli.terminal.TextTable;
 import java.util.ArrayList;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -53,7 +53,8 @@ public final class SubscriptionCommands {
             @Parameters(paramLabel = "TOPIC") String topic,
             @Parameters(paramLabel = "NAME") String name,
             @Parameters(paramLabel = "START", description = "earliest, latest or a time.") String to) {
-        JsonNode status = gateway.client().post(RecordSource.subscriptionPath(topic, name) + "/rewind", Map.of("to", to));
+        JsonNode status =
+                gateway.client().post(RecordSource.subscriptionPath(topic, name) + "/rewind", Map.of("to", to));
         Terminal.line("Moved %s to %s; its backlog is %s".formatted(name, to, status.path("backlog")));
     }
 

@@ -28,7 +28,8 @@ final class SubscriptionSource implements RecordSource {
         this.path = path;
     }
 
-    static RecordSource join(GatewayClient client, String topic, String name, @Nullable String mode, @Nullable String from) {
+    static RecordSource join(
+            GatewayClient client, String topic, String name, @Nullable String mode, @Nullable String from) {
         var source = new SubscriptionSource(client, RecordSource.subscriptionPath(topic, name));
         client.put(
                 source.path,

@@ -1,7 +1,7 @@
 package dev.jetlane.cli.deploy;
 
-import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.ClientOptions;
+import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.terminal.Terminal;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;

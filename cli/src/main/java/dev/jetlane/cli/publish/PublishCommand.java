@@ -2,8 +2,8 @@ package dev.jetlane.cli.publish;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.ClientOptions;
+import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.terminal.Failure;
 import dev.jetlane.cli.terminal.Terminal;
 import java.io.IOException;

@@ -1,7 +1,7 @@
 package dev.jetlane.cli.rollout;
 
-import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.ClientOptions;
+import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.terminal.Failure;
 import java.time.Duration;
 import java.util.ArrayList;

@@ -1,13 +1,12 @@
 package dev.jetlane.cli.rollout;
 
-import dev.jetlane.threads.Waiting;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.GatewayError;
 import dev.jetlane.cli.terminal.Failure;
 import dev.jetlane.cli.terminal.Terminal;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.concurrent.locks.LockSupport;
 
 /** Prints a rollout as it goes, until it has ended. */
 final class RolloutPrinter {

@@ -1,8 +1,8 @@
 package dev.jetlane.cli.rollout;
 
 import dev.jetlane.cli.client.GatewayClient;
-import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.cli.terminal.Terminal;
+import dev.jetlane.cli.terminal.TextTable;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
@@ -17,7 +17,10 @@ record RolloutProgress(JsonNode json) {
     }
 
     static List<RolloutProgress> all(GatewayClient client) {
-        return client.get("/api/rollouts").valueStream().map(RolloutProgress::new).toList();
+        return client.get("/api/rollouts")
+                .valueStream()
+                .map(RolloutProgress::new)
+                .toList();
     }
 
     String text(String field) {

@@ -1,7 +1,7 @@
 package dev.jetlane.cli.rollout;
 
-import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.ClientOptions;
+import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.terminal.Terminal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -29,8 +29,9 @@ final class RolloutStatusCommand implements Runnable {
             Terminal.json(client.get(service == null ? "/api/rollouts" : RolloutProgress.path(service)));
             return;
         }
-        List<RolloutProgress> rollouts =
-                service == null ? RolloutProgress.all(client) : List.of(new RolloutProgress(client.get(RolloutProgress.path(service))));
+        List<RolloutProgress> rollouts = service == null
+                ? RolloutProgress.all(client)
+                : List.of(new RolloutProgress(client.get(RolloutProgress.path(service))));
         if (rollouts.isEmpty()) {
             Terminal.line("There has been no rollout");
         }

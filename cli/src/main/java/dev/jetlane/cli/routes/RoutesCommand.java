@@ -2,11 +2,11 @@ package dev.jetlane.cli.routes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.ClientOptions;
+import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.status.StatusReport;
-import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.cli.terminal.Terminal;
+import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.routing.RoutesFile;
 import java.io.IOException;
 import java.io.InputStream;

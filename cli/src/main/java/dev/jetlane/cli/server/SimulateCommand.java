@@ -1,12 +1,11 @@
 package dev.jetlane.cli.server;
 
-import dev.jetlane.threads.Waiting;
-import dev.jetlane.cli.simulate.Simulator;
 import dev.jetlane.cli.simulate.SimulatedTraffic;
-import dev.jetlane.cli.simulate.MachineShop;
+import dev.jetlane.cli.simulate.Simulator;
 import dev.jetlane.cli.terminal.Terminal;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.BrokerUnavailable;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

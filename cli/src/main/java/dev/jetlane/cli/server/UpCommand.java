@@ -2,8 +2,8 @@ package dev.jetlane.cli.server;
 
 import dev.jetlane.broker.EmbeddedBroker;
 import dev.jetlane.cli.client.GatewayClient;
-import dev.jetlane.cli.simulate.Simulator;
 import dev.jetlane.cli.simulate.SimulatedTraffic;
+import dev.jetlane.cli.simulate.Simulator;
 import dev.jetlane.cli.status.ReadinessWait;
 import dev.jetlane.cli.terminal.Failure;
 import dev.jetlane.cluster.ClusterMember;

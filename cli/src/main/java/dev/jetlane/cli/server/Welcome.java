@@ -1,13 +1,13 @@
 package dev.jetlane.cli.server;
 
-import dev.jetlane.threads.Waiting;
+import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.client.DataFolder;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.GatewayError;
-import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.client.Installed;
 import dev.jetlane.cli.simulate.SimulatedTraffic;
 import dev.jetlane.cli.terminal.Terminal;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

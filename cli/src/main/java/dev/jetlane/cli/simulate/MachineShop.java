@@ -49,7 +49,8 @@ final class MachineShop {
         double drift = 5 * Math.sin(now.toEpochMilli() / 20_000.0 + machine) + random.nextDouble(-3, 3);
         double temp = Math.round((usualTemp(machine) + drift) * 10) / 10.0;
         String serial = serialNumber(machine);
-        return SimulatedRecord.json(EVENTS, serial, new Reading(serial, now.toEpochMilli(), temp, random.nextInt(9_500, 10_500)));
+        return SimulatedRecord.json(
+                EVENTS, serial, new Reading(serial, now.toEpochMilli(), temp, random.nextInt(9_500, 10_500)));
     }
 
     private static int warningTemp(int machine) {

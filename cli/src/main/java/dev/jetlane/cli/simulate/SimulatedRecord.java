@@ -1,6 +1,5 @@
 package dev.jetlane.cli.simulate;
 
-import com.hazelcast.map.impl.record.Record;
 import tools.jackson.databind.json.JsonMapper;
 
 /** A record to publish. */

@@ -22,6 +22,8 @@ public record SimulatedTraffic(int machines, double eventsPerSecond, boolean sho
         }
     }
 
-/** The serial number of the last machine. */
-public String lastMachine() { return MachineShop.serialNumber(machines - 1); }
+    /** The serial number of the last machine. */
+    public String lastMachine() {
+        return MachineShop.serialNumber(machines - 1);
+    }
 }

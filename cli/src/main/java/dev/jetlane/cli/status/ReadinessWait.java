@@ -1,10 +1,9 @@
 package dev.jetlane.cli.status;
 
-import dev.jetlane.threads.Waiting;
-import static org.awaitility.Awaitility.await;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.GatewayError;
 import dev.jetlane.cli.terminal.Failure;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.function.Consumer;
 import java.util.function.Supplier;

@@ -1,7 +1,7 @@
 package dev.jetlane.cli.status;
 
-import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.cli.terminal.Terminal;
+import dev.jetlane.cli.terminal.TextTable;
 import java.math.BigDecimal;
 import java.util.function.Function;
 import tools.jackson.databind.JsonNode;
@@ -14,7 +14,9 @@ public final class StatusReport {
         JsonNode broker = status.path("broker");
         Terminal.line("%s. Namespace %s, broker %s%s, gateways: %s"
                 .formatted(
-                        status.path("ready").asBoolean(false) ? "Ready" : "Waiting for " + ReadinessWait.waitingFor(status),
+                        status.path("ready").asBoolean(false)
+                                ? "Ready"
+                                : "Waiting for " + ReadinessWait.waitingFor(status),
                         status.path("namespace").asString(),
                         broker.path("address").asString(),
                         broker.path("reachable").asBoolean(false) ? "" : " (unreachable)",
@@ -96,7 +98,8 @@ public final class StatusReport {
     }
 
     private static TextTable subscriptions(JsonNode subscriptions) {
-        var table = new TextTable("SUBSCRIPTION", "TOPIC", "MODE", "CONSUMERS", "BACKLOG", "RETRYING", "DEAD LETTERS", "");
+        var table =
+                new TextTable("SUBSCRIPTION", "TOPIC", "MODE", "CONSUMERS", "BACKLOG", "RETRYING", "DEAD LETTERS", "");
         for (JsonNode subscription : subscriptions) {
             JsonNode blocking = subscription.path("blocking").path(0);
             table.row(

@@ -1,9 +1,9 @@
 package dev.jetlane.cli.topics;
 
-import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.ClientOptions;
-import dev.jetlane.cli.terminal.TextTable;
+import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.terminal.Terminal;
+import dev.jetlane.cli.terminal.TextTable;
 import java.time.Duration;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -1,9 +1,9 @@
 package dev.jetlane.cli.views;
 
-import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.ClientOptions;
-import dev.jetlane.cli.terminal.TextTable;
+import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.terminal.Terminal;
+import dev.jetlane.cli.terminal.TextTable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;

@@ -1,11 +1,11 @@
 package dev.jetlane.cli.views;
 
-import dev.jetlane.threads.Waiting;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.GatewayError;
 import dev.jetlane.cli.terminal.Progress;
-import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.cli.terminal.Terminal;
+import dev.jetlane.cli.terminal.TextTable;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.Map;
 import java.util.stream.Stream;

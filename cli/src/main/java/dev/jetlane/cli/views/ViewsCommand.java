@@ -1,7 +1,7 @@
 package dev.jetlane.cli.views;
 
-import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.client.ClientOptions;
+import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.deploy.DeployCommand;
 import dev.jetlane.cli.status.StatusReport;
 import dev.jetlane.cli.terminal.Terminal;

@@ -37,7 +37,9 @@ final class BatchChannel extends Channel {
     boolean isAnswering() {
         long now = System.nanoTime();
         return proven
-                && transport.placement.leads().stream().map(senders::get).allMatch(sender -> sender == null || !sender.isLate(now));
+                && transport.placement.leads().stream()
+                        .map(senders::get)
+                        .allMatch(sender -> sender == null || !sender.isLate(now));
     }
 
     @Override

@@ -104,7 +104,8 @@ final class BatchSender {
         overdue.forEach(channel::expire);
         if (due && unwrittenProbes.get() < MAX_UNWRITTEN_PROBES) {
             unwrittenProbes.incrementAndGet();
-            transport.write(channel.requests, key, RequestBatch.probe(probe, key).encode())
+            transport
+                    .write(channel.requests, key, RequestBatch.probe(probe, key).encode())
                     .whenCompleteAsync((written, failure) -> unwrittenProbes.decrementAndGet(), Runnable::run);
         }
         flush();
@@ -145,7 +146,8 @@ final class BatchSender {
             bytes += exchange.bytes();
             youngest = Math.max(youngest, exchange.started);
         }
-        var flight = new InFlightBatch(transport.nextNumber(), repeatable ? "" : transport.newKey(partition), exchanges);
+        var flight =
+                new InFlightBatch(transport.nextNumber(), repeatable ? "" : transport.newKey(partition), exchanges);
         flights.put(flight.id, flight);
         awaited = flight;
 

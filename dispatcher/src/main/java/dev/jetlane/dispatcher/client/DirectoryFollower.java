@@ -1,6 +1,5 @@
 package dev.jetlane.dispatcher.client;
 
-import dev.jetlane.refusal.Refused;
 import com.hazelcast.core.DistributedObject;
 import com.hazelcast.core.EntryAdapter;
 import com.hazelcast.core.EntryEvent;
@@ -9,6 +8,7 @@ import com.hazelcast.map.IMap;
 import dev.jetlane.api.spec.Names;
 import dev.jetlane.dispatcher.ServiceMaps;
 import dev.jetlane.dispatcher.directory.Directory;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.routing.RouteTable;
 import dev.jetlane.routing.Weights;
 import java.time.Duration;

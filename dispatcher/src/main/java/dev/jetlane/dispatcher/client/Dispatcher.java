@@ -1,9 +1,5 @@
 package dev.jetlane.dispatcher.client;
 
-import dev.jetlane.threads.Daemons;
-import java.util.function.BooleanSupplier;
-import dev.jetlane.threads.Waiting;
-import dev.jetlane.refusal.Refused;
 import com.hazelcast.client.HazelcastClientNotActiveException;
 import com.hazelcast.client.HazelcastClientOfflineException;
 import com.hazelcast.core.HazelcastInstance;
@@ -14,6 +10,9 @@ import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.directory.VersionStats;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.dispatcher.message.Reply;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.threads.Daemons;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -25,6 +24,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -46,7 +46,8 @@ public final class Dispatcher implements AutoCloseable {
     private final ChannelTable channels;
     private final DirectoryFollower follower;
     private final Gateways gateways;
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Daemons.named("jetlane-dispatcher"));
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(Daemons.named("jetlane-dispatcher"));
     private final Map<String, List<CallObserver>> observers = new ConcurrentHashMap<>();
     private final AtomicBoolean closed = new AtomicBoolean();
 
@@ -55,7 +56,8 @@ public final class Dispatcher implements AutoCloseable {
         transport = new MapTransport(hazelcast, options.timeout());
         channels = new ChannelTable(transport);
         gateways = new Gateways(hazelcast);
-        follower = new DirectoryFollower(transport, channels, options.gateway(), () -> timer.execute(() -> guarded(this::report)));
+        follower = new DirectoryFollower(
+                transport, channels, options.gateway(), () -> timer.execute(() -> guarded(this::report)));
     }
 
     /** Starts on a member or a connected client, which stays the caller's to shut down, after this is closed. */
@@ -179,7 +181,8 @@ public final class Dispatcher implements AutoCloseable {
         }
         follower.close();
         channels.retireAll();
-        awaitUnlessInterrupted(() -> channels.live().stream().allMatch(Channel::isDrained),
+        awaitUnlessInterrupted(
+                () -> channels.live().stream().allMatch(Channel::isDrained),
                 options.timeout().plus(TICK));
         // Not on this thread, since these calls block for as long as the cluster is away.
         timer.execute(() -> guarded(() -> {
@@ -194,9 +197,14 @@ public final class Dispatcher implements AutoCloseable {
     }
 
     private static void awaitUnlessInterrupted(BooleanSupplier condition, Duration timeout) {
-try { Waiting.until(condition, timeout); } catch (Refused interrupted) { LOG.debug("Closing in a hurry", interrupted); } }
+        try {
+            Waiting.until(condition, timeout);
+        } catch (Refused interrupted) {
+            LOG.debug("Closing in a hurry", interrupted);
+        }
+    }
 
-private void route(Exchange exchange, Caller caller) {
+    private void route(Exchange exchange, Caller caller) {
         String service = exchange.call.service();
         String version = caller.version();
         while (true) {

@@ -53,7 +53,8 @@ final class PlainChannel extends Channel {
             MapTransport.discard(responses, key);
         });
         pending.put(key, exchange);
-        transport.write(requests, key, value)
+        transport
+                .write(requests, key, value)
                 .whenCompleteAsync(
                         (written, failure) -> {
                             if (failure != null) {

@@ -1,23 +1,19 @@
 package dev.jetlane.dispatcher.directory;
 
-import dev.jetlane.threads.Waiting;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
 import dev.jetlane.dispatcher.ServiceMaps;
 import dev.jetlane.dispatcher.VersionId;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
-import java.util.function.BooleanSupplier;
 
 /** The reports of all live gateways. A gateway that stops reporting drops out after {@link #REPORT_LIFE}. Thread-safe. */
 public final class Gateways {
     public static final Duration REPORT_PERIOD = Duration.ofSeconds(1);
     public static final Duration REPORT_LIFE = Duration.ofSeconds(4);
-
-    
 
     private final IMap<String, String> reports;
 
@@ -26,7 +22,8 @@ public final class Gateways {
     }
 
     public CompletionStage<Void> report(GatewayReport report) {
-        return reports.setAsync(report.gateway(), DirectoryJson.write(report), REPORT_LIFE.toSeconds(), TimeUnit.SECONDS);
+        return reports.setAsync(
+                report.gateway(), DirectoryJson.write(report), REPORT_LIFE.toSeconds(), TimeUnit.SECONDS);
     }
 
     public CompletionStage<String> leave(String gateway) {
@@ -57,6 +54,4 @@ public final class Gateways {
     public boolean awaitDrained(VersionId id, long revision, Duration timeout) {
         return Waiting.until(() -> isDrained(id, revision), timeout);
     }
-
-    
 }

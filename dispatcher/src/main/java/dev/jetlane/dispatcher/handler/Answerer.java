@@ -1,6 +1,5 @@
 package dev.jetlane.dispatcher.handler;
 
-import dev.jetlane.refusal.Refused;
 import dev.jetlane.api.Functions;
 import dev.jetlane.api.Page;
 import dev.jetlane.api.Refusal;
@@ -9,6 +8,7 @@ import dev.jetlane.api.Response;
 import dev.jetlane.api.spec.ServiceSpec;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.dispatcher.message.Reply;
+import dev.jetlane.refusal.Refused;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -58,7 +58,8 @@ public final class Answerer {
             return reply(call, handle(call, request));
         } catch (Refusal refusal) {
             return failure(refusal.status(), String.valueOf(refusal.getMessage()));
-        } catch (Refused e) { return refused(e);
+        } catch (Refused e) {
+            return refused(e);
         } catch (Throwable e) {
             // Errors too: a stack overflow or a missing class in one request says nothing about the next.
             return thrown(e);
@@ -122,15 +123,20 @@ public final class Answerer {
     private Reply unpublished(Throwable failure) {
         Throwable cause =
                 failure instanceof CompletionException && failure.getCause() != null ? failure.getCause() : failure;
-        if (cause instanceof Refused refused && refused.reason() != Refused.Reason.TIMED_OUT) { return refused(refused);
+        if (cause instanceof Refused refused && refused.reason() != Refused.Reason.TIMED_OUT) {
+            return refused(refused);
         }
         return failure(504, "The broker did not acknowledge the handler's events, so the outcome is unknown");
     }
 
     /** A GET that ends in 503 is tried again until its deadline. */
-private Reply refused(Refused refusal) { return refusal.reason() == Refused.Reason.UNAVAILABLE ? failure(503, String.valueOf(refusal.getMessage())) : thrown(refusal); }
+    private Reply refused(Refused refusal) {
+        return refusal.reason() == Refused.Reason.UNAVAILABLE
+                ? failure(503, String.valueOf(refusal.getMessage()))
+                : thrown(refusal);
+    }
 
-/** The exception's message may hold data, so only the log gets it, and at most once a second. */
+    /** The exception's message may hold data, so only the log gets it, and at most once a second. */
     private Reply thrown(Throwable e) {
         long second = TimeUnit.NANOSECONDS.toSeconds(System.nanoTime());
         if (lastLoggedSecond.getAndSet(second) != second) {

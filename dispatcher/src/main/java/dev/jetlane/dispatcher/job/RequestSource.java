@@ -1,18 +1,13 @@
 package dev.jetlane.dispatcher.job;
 
-import com.hazelcast.config.EventJournalConfig;
-import com.hazelcast.config.MapConfig;
 import com.hazelcast.core.EntryEvent;
-import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.core.HazelcastInstanceNotActiveException;
 import com.hazelcast.jet.core.AbstractProcessor;
-import com.hazelcast.jet.impl.util.Util;
 import com.hazelcast.map.IMap;
-import com.hazelcast.map.impl.MapContainer;
-import com.hazelcast.map.impl.MapService;
 import com.hazelcast.map.listener.EntryAddedListener;
 import com.hazelcast.map.listener.EntryUpdatedListener;
 import dev.jetlane.dispatcher.VersionId;
+import dev.jetlane.internals.MapJournals;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -38,7 +33,9 @@ final class RequestSource extends AbstractProcessor
         sink = WakeSignal.shared(context);
         cleanUp = () -> WakeSignal.release(context);
         IMap<String, Object> requests = context.hazelcastInstance().getMap(id.requestMap());
-        stopJournal(context.hazelcastInstance());
+        // Every request map has a journal, since a plain pipeline may come to read it. A journal frees nothing until it
+        // is full, which for batches would be thousands of them.
+        MapJournals.stop(context.hazelcastInstance(), id.requestMap());
         UUID listener = requests.addLocalEntryListener(this);
         cleanUp = () -> {
             WakeSignal.release(context);
@@ -82,15 +79,5 @@ final class RequestSource extends AbstractProcessor
         } catch (HazelcastInstanceNotActiveException e) {
             getLogger().fine("The member is stopping, and takes its listeners with it");
         }
-    }
-
-    /**
-     * Every request map has a journal, since a plain pipeline may come to read it. A journal frees nothing until it is
-     * full, which for batches would be thousands of them. Hazelcast has no public way to change a live map's settings.
-     */
-    private void stopJournal(HazelcastInstance member) {
-        MapService maps = Util.getNodeEngine(member).getService(MapService.SERVICE_NAME);
-        MapContainer map = maps.getMapServiceContext().getMapContainer(id.requestMap());
-        map.setMapConfig(new MapConfig(map.getMapConfig()).setEventJournalConfig(new EventJournalConfig()));
     }
 }

@@ -29,7 +29,8 @@ public record ReplyBatch(long id, boolean probe, List<Long> working, List<Item> 
         for (Item item : items) {
             expected += 16 + item.reply().body().length;
         }
-        BatchCodec wire = BatchCodec.writing(expected).putLong(id).putFlag(probe).putInt(working.size());
+        BatchCodec wire =
+                BatchCodec.writing(expected).putLong(id).putFlag(probe).putInt(working.size());
         working.forEach(wire::putLong);
         wire.putInt(items.size());
         for (Item item : items) {

@@ -1,8 +1,8 @@
 package dev.jetlane.loadtest.bench;
 
-import dev.jetlane.loadtest.bench.harness.Report;
-import dev.jetlane.loadtest.bench.harness.Options;
 import dev.jetlane.loadtest.bench.harness.Benchmark;
+import dev.jetlane.loadtest.bench.harness.Options;
+import dev.jetlane.loadtest.bench.harness.Report;
 import dev.jetlane.loadtest.bench.paths.PathsBenchmark;
 import dev.jetlane.loadtest.bench.services.DispatchBenchmark;
 import dev.jetlane.loadtest.bench.services.HttpBenchmark;

@@ -5,7 +5,7 @@ import com.hazelcast.client.config.ClientConfig;
 import com.hazelcast.core.DistributedObject;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
-import dev.jetlane.dispatcher.SafeHazelcast;
+import dev.jetlane.internals.SafeHazelcast;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import dev.jetlane.state.Namespace;

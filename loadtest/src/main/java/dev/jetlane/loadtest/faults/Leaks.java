@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.loadtest.load.Traffic;
 import dev.jetlane.loadtest.stack.AppJar;
-import dev.jetlane.loadtest.stack.Node;
 import dev.jetlane.loadtest.stack.HttpReply;
+import dev.jetlane.loadtest.stack.Node;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import dev.jetlane.state.Namespace;

@@ -3,7 +3,6 @@ package dev.jetlane.loadtest.stack;
 import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 

@@ -6,7 +6,7 @@ import com.hazelcast.config.Config;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.broker.EmbeddedBroker;
-import dev.jetlane.dispatcher.SafeHazelcast;
+import dev.jetlane.internals.SafeHazelcast;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.Namespace;
 import dev.jetlane.state.Records;

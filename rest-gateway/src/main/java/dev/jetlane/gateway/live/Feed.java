@@ -2,7 +2,6 @@ package dev.jetlane.gateway.live;
 
 import static java.util.Objects.requireNonNull;
 
-import com.hazelcast.client.impl.clientside.HazelcastClientProxy;
 import com.hazelcast.cluster.Member;
 import com.hazelcast.core.EntryAdapter;
 import com.hazelcast.core.EntryEvent;
@@ -11,6 +10,7 @@ import com.hazelcast.core.HazelcastJsonValue;
 import com.hazelcast.map.MapEvent;
 import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.cluster.views.ViewCatalog;
+import dev.jetlane.internals.ClientConnections;
 import dev.jetlane.views.Rows;
 import dev.jetlane.views.ViewId;
 import java.util.Set;
@@ -53,12 +53,10 @@ final class Feed {
      */
     synchronized void refresh() {
         ViewUnit view = views.find(selection.view(), selection.version());
-        // Each member gets the listener only some time after it is connected, and no public API tells of connections.
-        var client = ((HazelcastClientProxy) hazelcast).client;
+        // Each member gets the listener only some time after it is connected.
+
         var wiring = new Wiring(
-                view.viewId(),
-                Set.copyOf(hazelcast.getCluster().getMembers()),
-                Set.copyOf(client.getConnectionManager().getActiveConnections()));
+                view.viewId(), Set.copyOf(hazelcast.getCluster().getMembers()), ClientConnections.of(hazelcast));
         Registration old = registration;
         if (closed || (old != null && old.wiring().equals(wiring))) {
             return;

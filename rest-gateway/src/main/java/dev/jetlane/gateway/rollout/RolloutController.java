@@ -5,17 +5,14 @@ import static java.util.Objects.requireNonNullElse;
 import dev.jetlane.cluster.rollout.RolloutReport;
 import dev.jetlane.cluster.rollout.Rollouts;
 import dev.jetlane.gateway.http.Bodies;
-import dev.jetlane.gateway.http.Problems;
 import dev.jetlane.routing.rollout.RolloutPlan;
 import jakarta.servlet.http.HttpServletRequest;
-import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
-import org.springframework.web.bind.annotation.ExceptionHandler;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -81,6 +78,4 @@ public final class RolloutController {
     RolloutReport abort(@PathVariable String service) {
         return rollouts.abort(service);
     }
-
-    
 }

@@ -35,7 +35,8 @@ public final class AnswerComparison {
     private VersionAnswer candidate;
 
     /** Starts from the first answer of each version; {@code request} is shown in examples. */
-    public AnswerComparison(String request, List<String> ignore, VersionAnswer liveAnswer, VersionAnswer candidateAnswer) {
+    public AnswerComparison(
+            String request, List<String> ignore, VersionAnswer liveAnswer, VersionAnswer candidateAnswer) {
         this.request = request;
         this.ignore = ignore;
         this.stable = liveAnswer;

@@ -10,7 +10,8 @@ import java.util.stream.Stream;
  * @param copyable how many of the stable version's requests were GETs
  * @param rounds the latest ones, oldest first
  */
-public record Evidence(Tally stable, Tally candidate, long copyable, List<LatencyRound> rounds, List<Difference> differences) {
+public record Evidence(
+        Tally stable, Tally candidate, long copyable, List<LatencyRound> rounds, List<Difference> differences) {
     public static final Evidence NONE = new Evidence(Tally.NONE, Tally.NONE, 0, List.of(), List.of());
 
     public Evidence plus(Evidence other) {

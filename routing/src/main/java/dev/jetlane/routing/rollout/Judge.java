@@ -27,7 +27,8 @@ public final class Judge {
         this.rollout = rollout;
         this.evidence = evidence;
         // A version that carries most of the load queues more, so it is held to what the stable one did under load.
-        this.latency = new Latency(evidence.rounds(), rollout.percent() > 50 ? rollout.baseline() : StableBaseline.NONE);
+        this.latency =
+                new Latency(evidence.rounds(), rollout.percent() > 50 ? rollout.baseline() : StableBaseline.NONE);
         Tally candidate = evidence.candidate();
         Tally stable = evidence.stable();
         Tally earlier = rollout.baseline().tally();

@@ -1,8 +1,8 @@
 package dev.jetlane.routing.rollout;
 
-import dev.jetlane.refusal.Refused;
 import com.fasterxml.jackson.annotation.JsonIgnore;
 import com.fasterxml.jackson.annotation.JsonValue;
+import dev.jetlane.refusal.Refused;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
@@ -52,14 +52,14 @@ public record Rollout(
     public record Event(long at, String text) {}
 
     /** Begins in shadow, or throws {@link Refused} if no other version has traffic. */
-    public static Rollout start(String service, Map<String, Double> route, String candidate, RolloutPlan plan, long now) {
+    public static Rollout start(
+            String service, Map<String, Double> route, String candidate, RolloutPlan plan, long now) {
         Map<String, Double> earlier = new TreeMap<>(route);
         earlier.values().removeIf(weight -> weight <= 0);
         String stable = earlier.keySet().stream()
                 .filter(version -> !version.equals(candidate))
                 .max(Comparator.comparing(version -> earlier.getOrDefault(version, 0.0)))
-                .orElseThrow(
-                        () -> Refused.conflict("%s %s already has all the traffic", service, candidate));
+                .orElseThrow(() -> Refused.conflict("%s %s already has all the traffic", service, candidate));
         var started = new Event(now, "Started: copying GET requests from %s to %s".formatted(stable, candidate));
         return new Rollout(
                 service,

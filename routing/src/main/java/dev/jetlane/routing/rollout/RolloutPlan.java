@@ -12,7 +12,8 @@ import java.util.List;
  * @param ignore fields that may change or go missing
  */
 public record RolloutPlan(List<Integer> steps, int minRequests, Duration stepTime, List<String> ignore) {
-    public static final RolloutPlan DEFAULT = new RolloutPlan(List.of(5, 25, 50, 100), 100, Duration.ofSeconds(30), List.of());
+    public static final RolloutPlan DEFAULT =
+            new RolloutPlan(List.of(5, 25, 50, 100), 100, Duration.ofSeconds(30), List.of());
 
     private static final int MAX_IGNORED = 100;
     private static final int MAX_FIELD_NAME = 200;

@@ -133,7 +133,8 @@ class AnswerComparisonTest {
         return settle(() -> ok(stable), () -> ok(candidate), ignore);
     }
 
-    private static List<Difference> settle(Supplier<VersionAnswer> stable, Supplier<VersionAnswer> candidate, String... ignore) {
+    private static List<Difference> settle(
+            Supplier<VersionAnswer> stable, Supplier<VersionAnswer> candidate, String... ignore) {
         var comparison = new AnswerComparison("/s/k", List.of(ignore), stable.get(), candidate.get());
         for (int asked = 0; !comparison.isSettled(); asked++) {
             assertThat(asked).isLessThan(50);

@@ -12,7 +12,8 @@ import org.junit.jupiter.api.Test;
 
 /** Plays whole rollouts on two simulated gateways, on a machine whose speed jumps about. */
 class JudgeTest {
-    private static final RolloutPlan PLAN = new RolloutPlan(List.of(5, 25, 50, 100), 100, Duration.ofSeconds(5), List.of());
+    private static final RolloutPlan PLAN =
+            new RolloutPlan(List.of(5, 25, 50, 100), 100, Duration.ofSeconds(5), List.of());
     private static final Version HEALTHY = (now, random) -> new Result(CallOutcome.ANSWERED, 1);
 
     record Result(CallOutcome outcome, double slowdown) {}
@@ -62,8 +63,8 @@ class JudgeTest {
 
     @Test
     void aVersionThatHangsOnSomeKeysIsCaught() {
-        Version hanging =
-                (now, random) -> new Result(random.nextDouble() < 0.05 ? CallOutcome.UNANSWERED : CallOutcome.ANSWERED, 1);
+        Version hanging = (now, random) ->
+                new Result(random.nextDouble() < 0.05 ? CallOutcome.UNANSWERED : CallOutcome.ANSWERED, 1);
         forSeeds(seed -> play(seed, HEALTHY, hanging), State.ROLLED_BACK, "unanswered");
     }
 
@@ -110,7 +111,8 @@ class JudgeTest {
         long now = 0;
         while (rollout.isActive() && now < 600_000) {
             Rollout stage = rollout;
-            List<EvidenceRecorder> gateways = List.of(new EvidenceRecorder(now, random), new EvidenceRecorder(now, random));
+            List<EvidenceRecorder> gateways =
+                    List.of(new EvidenceRecorder(now, random), new EvidenceRecorder(now, random));
             while (rollout.equals(stage) && now < 600_000) {
                 now += 500;
                 double noise = random.nextInt(5) == 0 ? 1 + random.nextInt(30) : 1;

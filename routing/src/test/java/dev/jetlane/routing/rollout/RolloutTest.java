@@ -1,10 +1,10 @@
 package dev.jetlane.routing.rollout;
 
-import dev.jetlane.refusal.Refused;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.routing.rollout.Rollout.State;
 import java.time.Duration;
 import java.util.List;
@@ -28,8 +28,8 @@ class RolloutTest {
 
     @Test
     void aPausedRolloutStaysPutButCanStillFail() {
-        Rollout paused =
-                Rollout.start("s", Map.of("v1", 1.0), "v2", RolloutPlan.DEFAULT, 0).pause(1);
+        Rollout paused = Rollout.start("s", Map.of("v1", 1.0), "v2", RolloutPlan.DEFAULT, 0)
+                .pause(1);
         assertThat(paused.after(PASS, Evidence.NONE, 2)).isEqualTo(paused);
         assertThat(paused.after(Verdict.fail("bad"), Evidence.NONE, 2).lastEvent())
                 .isEqualTo("Rolled back in shadow: bad");

@@ -9,7 +9,7 @@ import java.time.Instant;
 /** The count and the total of each machine's speeds, in tumbling windows of two seconds. It is deployed as a jar. */
 public final class WindowApplication implements Application {
     public static final String TOPIC = "speeds";
-    static final String RESULTS = "speed_totals";
+    public static final String RESULTS = "speed_totals";
 
     public record Speed(String serialNum, Instant eventTime, int bitRPM) {}
 

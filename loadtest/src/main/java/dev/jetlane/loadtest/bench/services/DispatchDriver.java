@@ -2,11 +2,11 @@ package dev.jetlane.loadtest.bench.services;
 
 import com.hazelcast.client.HazelcastClient;
 import com.hazelcast.core.HazelcastInstance;
-import dev.jetlane.dispatcher.SafeHazelcast;
 import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.dispatcher.client.DispatcherOptions;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.dispatcher.message.Reply;
+import dev.jetlane.internals.SafeHazelcast;
 import dev.jetlane.loadtest.stack.Wait;
 import dev.jetlane.state.Namespace;
 import java.time.Duration;

@@ -9,7 +9,7 @@ import com.hazelcast.map.IMap;
 import com.hazelcast.map.listener.EntryAddedListener;
 import com.hazelcast.map.listener.EntryUpdatedListener;
 import com.hazelcast.query.Predicates;
-import dev.jetlane.dispatcher.SafeHazelcast;
+import dev.jetlane.internals.SafeHazelcast;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;

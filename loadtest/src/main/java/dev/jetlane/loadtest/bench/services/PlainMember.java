@@ -16,7 +16,7 @@ import com.hazelcast.jet.pipeline.ServiceFactories;
 import com.hazelcast.jet.pipeline.Sinks;
 import com.hazelcast.jet.pipeline.Sources;
 import com.hazelcast.map.IMap;
-import dev.jetlane.dispatcher.SafeHazelcast;
+import dev.jetlane.internals.SafeHazelcast;
 import dev.jetlane.loadtest.load.Summary;
 import dev.jetlane.loadtest.stack.Wait;
 import java.util.List;

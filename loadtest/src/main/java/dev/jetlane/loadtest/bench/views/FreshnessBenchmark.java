@@ -72,7 +72,8 @@ public final class FreshnessBenchmark implements Benchmark {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // An event that is lost fails the check of the answers.
-    private static void sendShare(Producer<byte[], byte[]> producer, TopicBacklog backlog, int keys, int round, int step) {
+    private static void sendShare(
+            Producer<byte[], byte[]> producer, TopicBacklog backlog, int keys, int round, int step) {
         for (int place = step; place < keys; place += STEPS_PER_SECOND) {
             producer.send(backlog.record(place, round));
         }

@@ -32,7 +32,10 @@ final class MachineWork implements ViewWork {
     private Reading reading(int key, int round) {
         long time = START + round * 1000L + key % 1000;
         return new Reading(
-                key(key), time, (400 + EventRounds.noise(key, round, 800)) / 10.0, 8_000 + EventRounds.noise(key, round, 3_989));
+                key(key),
+                time,
+                (400 + EventRounds.noise(key, round, 800)) / 10.0,
+                8_000 + EventRounds.noise(key, round, 3_989));
     }
 
     @Override

@@ -57,7 +57,8 @@ public final class RecoveryBenchmark implements Benchmark {
         Instant start = Instant.now();
         return seconds(
                 start,
-                StreamsProcess.start(stack, check.work().baseline(), "--store", store).awaitChecked(check));
+                StreamsProcess.start(stack, check.work().baseline(), "--store", store)
+                        .awaitChecked(check));
     }
 
     private static double seconds(Instant from, Instant to) {

@@ -1,8 +1,8 @@
 package dev.jetlane.loadtest.bench.views;
 
-import dev.jetlane.loadtest.bench.applications.WindowApplication;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jetlane.loadtest.bench.applications.WindowApplication;
 import dev.jetlane.loadtest.load.Reading;
 import java.time.Duration;
 import java.time.Instant;

@@ -53,8 +53,8 @@ public record ViewBackend(ViewCatalog views, Publisher publisher) implements Bac
         }
         return sent.exceptionallyCompose(failure -> CompletableFuture.failedFuture(
                 failure.getCause() instanceof Refused refusal && refusal.reason() == Refused.Reason.UNAVAILABLE
-// The publisher says this also of a write that may yet land.
-? Refused.timedOut("%s", refusal.getMessage())
+                        // The publisher says this also of a write that may yet land.
+                        ? Refused.timedOut("%s", refusal.getMessage())
                         : failure));
     }
 

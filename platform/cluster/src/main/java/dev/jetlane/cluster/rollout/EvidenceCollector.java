@@ -3,12 +3,12 @@ package dev.jetlane.cluster.rollout;
 import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.dispatcher.message.Reply;
-import dev.jetlane.routing.rollout.VersionAnswer;
 import dev.jetlane.routing.rollout.AnswerComparison;
-import dev.jetlane.routing.rollout.Evidence;
 import dev.jetlane.routing.rollout.CallOutcome;
+import dev.jetlane.routing.rollout.Evidence;
 import dev.jetlane.routing.rollout.EvidenceRecorder;
 import dev.jetlane.routing.rollout.Rollout;
+import dev.jetlane.routing.rollout.VersionAnswer;
 import java.time.Duration;
 import java.util.Random;
 import java.util.concurrent.Executor;
@@ -57,11 +57,15 @@ final class EvidenceCollector implements AutoCloseable {
         boolean get = call.method() == Call.Method.GET;
         CallOutcome outcome = outcome(reply);
         if (reply.version().equals(rollout.stable())) {
-            boolean copied =
-                    rollout.isInShadow() && get && outcome != CallOutcome.UNANSWERED && tryCopy(() -> compare(call, reply));
+            boolean copied = rollout.isInShadow()
+                    && get
+                    && outcome != CallOutcome.UNANSWERED
+                    && tryCopy(() -> compare(call, reply));
             recorder.stable(
                     outcome,
-                    copied || !rollout.isInShadow() || outcome == CallOutcome.UNANSWERED ? nanos : EvidenceRecorder.UNTIMED,
+                    copied || !rollout.isInShadow() || outcome == CallOutcome.UNANSWERED
+                            ? nanos
+                            : EvidenceRecorder.UNTIMED,
                     get);
         } else if (reply.version().equals(rollout.candidate()) && !rollout.isInShadow()) {
             boolean alone = rollout.percent() == 100;
@@ -134,7 +138,9 @@ final class EvidenceCollector implements AutoCloseable {
     }
 
     private static VersionAnswer answer(Reply reply) {
-        return reply.json() ? VersionAnswer.of(reply.status(), reply.body()) : VersionAnswer.ofText(reply.status(), reply.text());
+        return reply.json()
+                ? VersionAnswer.of(reply.status(), reply.body())
+                : VersionAnswer.ofText(reply.status(), reply.text());
     }
 
     private static String describe(Call call) {

@@ -81,8 +81,8 @@ public final class Routes {
         var versions = new ArrayList<DeployedVersion>();
         for (ServiceUnit unit : Unit.all(state, ServiceUnit.class)) {
             ServiceUnit.Serving serving = unit.serving();
-            versions.add(
-                    new DeployedVersion(unit.versionId(), serving.tokenRequired(), serving.idempotentPost(), serving.reads()));
+            versions.add(new DeployedVersion(
+                    unit.versionId(), serving.tokenRequired(), serving.idempotentPost(), serving.reads()));
         }
         return new Directory(state.revision(), table(state), versions);
     }

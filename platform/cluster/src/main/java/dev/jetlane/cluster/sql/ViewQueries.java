@@ -7,12 +7,13 @@ import com.hazelcast.sql.SqlExpectedResultType;
 import com.hazelcast.sql.SqlResult;
 import com.hazelcast.sql.SqlRow;
 import com.hazelcast.sql.SqlStatement;
-import com.hazelcast.sql.impl.SqlErrorCode;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.member.Members;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.views.RevisionBarrier;
 import dev.jetlane.cluster.views.ViewCatalog;
+import dev.jetlane.internals.SelectGuard;
+import dev.jetlane.internals.SqlFailure;
 import dev.jetlane.refusal.Refused;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -83,14 +84,10 @@ public record ViewQueries(HazelcastInstance hazelcast, Control control, ViewCata
     }
 
     private static Refused refusal(HazelcastSqlException failure) {
-        return switch (failure.getCode()) {
-            case SqlErrorCode.TIMEOUT -> Refused.timedOut("The query took more than %d s", TIMEOUT.toSeconds());
-            case SqlErrorCode.CONNECTION_PROBLEM,
-                    SqlErrorCode.PARTITION_DISTRIBUTION,
-                    SqlErrorCode.TOPOLOGY_CHANGE,
-                    SqlErrorCode.RESTARTABLE_ERROR,
-                    SqlErrorCode.OBJECT_NOT_FOUND -> Refused.unavailable("The cluster is changing; try again");
-            default -> Refused.invalid("%s", failure.getMessage());
+        return switch (SqlFailure.of(failure)) {
+            case TIMED_OUT -> Refused.timedOut("The query took more than %d s", TIMEOUT.toSeconds());
+            case CLUSTER_CHANGED -> Refused.unavailable("The cluster is changing; try again");
+            case INVALID -> Refused.invalid("%s", failure.getMessage());
         };
     }
 }

@@ -1,4 +1,4 @@
-package dev.jetlane.cluster.sql;
+package dev.jetlane.internals;
 
 import com.hazelcast.jet.sql.impl.calcite.parser.HazelcastSqlParser;
 import com.hazelcast.jet.sql.impl.validate.HazelcastSqlConformance;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * Lets through one SELECT that reads views and nothing else. Hazelcast's SQL can also write, start jobs and read the
  * members' files. The guard uses Hazelcast's own parser, so the two cannot read a statement differently.
  */
-final class SelectGuard {
+public final class SelectGuard {
     private static final int MAX_LENGTH = 16_000;
     private static final int MAX_DEPTH = 200;
     private static final Set<SqlKind> QUERIES = EnumSet.of(
@@ -51,7 +51,7 @@ final class SelectGuard {
      *
      * @throws Refused for anything but a SELECT over these views
      */
-    static Set<String> check(String query, Set<String> views) {
+    public static Set<String> check(String query, Set<String> views) {
         SqlNodeList statements = parse(query);
         if (statements.size() != 1 || !statements.get(0).isA(QUERIES)) {
             throw Refused.invalid("Only one SELECT over views can be sent through the gateway");

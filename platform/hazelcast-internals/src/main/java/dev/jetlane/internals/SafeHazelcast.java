@@ -1,4 +1,4 @@
-package dev.jetlane.dispatcher;
+package dev.jetlane.internals;
 
 import com.hazelcast.client.config.ClientConfig;
 import com.hazelcast.config.Config;

@@ -1,4 +1,4 @@
-package dev.jetlane.dispatcher;
+package dev.jetlane.internals;
 
 import com.hazelcast.config.TcpIpConfig;
 import com.hazelcast.internal.util.AddressUtil;

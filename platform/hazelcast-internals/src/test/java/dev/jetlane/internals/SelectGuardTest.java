@@ -1,4 +1,4 @@
-package dev.jetlane.cluster.sql;
+package dev.jetlane.internals;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

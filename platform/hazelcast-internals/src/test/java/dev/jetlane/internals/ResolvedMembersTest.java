@@ -1,4 +1,4 @@
-package dev.jetlane.dispatcher;
+package dev.jetlane.internals;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
