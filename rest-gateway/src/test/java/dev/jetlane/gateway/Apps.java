@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
+import java.util.stream.Stream;
 
 /** Applications for tests. A member loads its own copy of these classes from the jar, since its loaders are child-first. */
 public final class Apps {
@@ -89,10 +90,14 @@ public final class Apps {
 
     private Apps() {}
 
-    static byte[] jar(Class<? extends Application> application) {
+    /** Packs an application of any test with all classes of its source file, apart from the other applications. */
+    public static byte[] jar(Class<? extends Application> application) {
+        List<Class<?>> types = Stream.of(application.getNestMembers())
+                .filter(type -> type == application || !Application.class.isAssignableFrom(type))
+                .toList();
         var bytes = new ByteArrayOutputStream();
         try (var jar = new JarOutputStream(bytes)) {
-            for (Class<?> type : List.of(Apps.class, Sale.class, Total.class, application)) {
+            for (Class<?> type : types) {
                 String name = type.getName().replace('.', '/') + ".class";
                 jar.putNextEntry(new JarEntry(name));
                 try (InputStream code = type.getResourceAsStream("/" + name)) {

@@ -81,7 +81,8 @@ public final class LocalStack implements AutoCloseable {
         }
     }
 
-    private LocalStack(Path data) {
+    /** A stack of the caller's own, on a broker's folder that is new or was written with the same secret. */
+    public LocalStack(Path data) {
         broker = EmbeddedBroker.start(data);
         installation = new Installation(
                 Map.of("bootstrap.servers", broker.address()),
@@ -95,6 +96,10 @@ public final class LocalStack implements AutoCloseable {
 
     public GatewayOptions options(GatewayOptions.Tls tls) {
         return new GatewayOptions(installation, TOKEN, DATA_TOKEN, "127.0.0.1", 0, tls);
+    }
+
+    public String brokerAddress() {
+        return broker.address();
     }
 
     public Gateway gateway() {

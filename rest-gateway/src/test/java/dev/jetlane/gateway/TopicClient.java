@@ -1,0 +1,68 @@
+package dev.jetlane.gateway;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.awaitility.Awaitility.await;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.serialization.StringDeserializer;
+import org.apache.kafka.common.serialization.StringSerializer;
+
+/** Kafka's own clients on a stack's broker, as a user's programs would have them. */
+public final class TopicClient {
+    private final String address;
+
+    public TopicClient(LocalStack stack) {
+        address = stack.brokerAddress();
+    }
+
+    public static Optional<String> header(ConsumerRecord<?, ?> record, String name) {
+        return Optional.ofNullable(record.headers().lastHeader(name)).map(header -> new String(header.value(), UTF_8));
+    }
+
+    /** The caller closes it. */
+    public KafkaProducer<String, String> producer(Map<String, Object> settings) {
+        var all = new HashMap<>(settings);
+        all.put("bootstrap.servers", address);
+        return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
+    }
+
+    /** All that is committed by now, in log order within each partition. */
+    public List<ConsumerRecord<String, String>> read(String topic) {
+        Map<String, Object> settings = Map.of(
+                "bootstrap.servers",
+                address,
+                "isolation.level",
+                "read_committed",
+                "allow.auto.create.topics",
+                false,
+                "fetch.max.wait.ms",
+                10);
+        try (var consumer = new KafkaConsumer<>(settings, new StringDeserializer(), new StringDeserializer())) {
+            List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
+                    .map(info -> new TopicPartition(topic, info.partition()))
+                    .toList();
+            consumer.assign(partitions);
+            consumer.seekToBeginning(partitions);
+            Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);
+            var records = new ArrayList<ConsumerRecord<String, String>>();
+            await().atMost(Duration.ofMinutes(1))
+                    .pollInSameThread()
+                    .pollInterval(Duration.ofMillis(1))
+                    .until(() -> {
+                        consumer.poll(Duration.ofMillis(10)).forEach(records::add);
+                        return ends.entrySet().stream()
+                                .allMatch(end -> consumer.position(end.getKey()) >= end.getValue());
+                    });
+            return records;
+        }
+    }
+}
