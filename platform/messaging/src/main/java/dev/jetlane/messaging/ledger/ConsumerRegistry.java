@@ -71,6 +71,7 @@ final class ConsumerRegistry<C> {
             changed = true;
         }
         session.lastSeen = now;
+        session.fetchesAhead = call.demand().runs();
         if (session.answeredTurn == call.turn()) {
             reply(caller, answeredBefore(session, now), stale, 0, false, null);
         } else {

@@ -12,6 +12,9 @@ final class ConsumerSession {
     /** The queues that this consumer holds and that have more to give. */
     final NavigableSet<KeyQueue> held = KeyQueue.shelf();
 
+    /** Whether it works through its messages one by one, so that only the oldest is surely in its hands. */
+    boolean fetchesAhead;
+
     long lastSeen;
     /** The last receive that was answered, and the batch that it got, or 0 for none. */
     long answeredTurn;

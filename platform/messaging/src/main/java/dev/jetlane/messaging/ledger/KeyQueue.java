@@ -7,7 +7,7 @@ import java.util.NavigableSet;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
-/** The pending records of one key, in order. A record that is in no order has a queue to itself. */
+/** The pending records of one order key, in order. A record that is in no order has a queue to itself. */
 final class KeyQueue {
     private static final Comparator<KeyQueue> BY_RANK =
             (a, b) -> a.rank != b.rank ? Long.compare(a.rank, b.rank) : Long.compare(a.number, b.number);

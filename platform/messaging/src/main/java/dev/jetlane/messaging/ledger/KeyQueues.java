@@ -1,5 +1,6 @@
 package dev.jetlane.messaging.ledger;
 
+import dev.jetlane.messaging.client.Mode;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -8,23 +9,26 @@ import java.util.NavigableSet;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Sorts pending records by key, and knows which of them may be delivered next. */
+/** Sorts pending records by their order key, and knows which of them may be delivered next. */
 final class KeyQueues {
-    private final boolean keyOrder;
+    private final Mode mode;
     private final Map<Long, KeyQueue> byKey = new HashMap<>();
     private final NavigableSet<KeyQueue> free = KeyQueue.shelf();
     private final NavigableSet<KeyQueue> backingOff = KeyQueue.shelf();
     private final Set<KeyQueue> retrying = new LinkedHashSet<>();
     private long made;
 
-    KeyQueues(boolean keyOrder) {
-        this.keyOrder = keyOrder;
+    KeyQueues(Mode mode) {
+        this.mode = mode;
     }
 
-    /** Null for a record that is in no order. */
+    /** The partition where the mode keeps log order, or else the key's hash. Null for a record that is in no order. */
     @Nullable
     Long keyOf(LedgerRecord item) {
-        return keyOrder && item.key() != null ? Long.valueOf(item.keyHash()) : null;
+        if (mode.hasOneActiveConsumer()) {
+            return (long) item.partition();
+        }
+        return mode.keepsKeyOrder() && item.key() != null ? Long.valueOf(item.keyHash()) : null;
     }
 
     KeyQueue queueFor(@Nullable Long key) {

@@ -8,11 +8,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Hands records to consumers, and takes them back: done, failed, or untouched. */
 final class Leases {
     private static final int MAX_BATCH_BYTES = 2 << 20;
+    private static final int MAX_UNBLAMED_LAPSES = 2;
 
     private final DeliveryRules rules;
     private final ReadAheadBuffer buffer;
@@ -54,8 +56,8 @@ final class Leases {
     }
 
     /**
-     * A record that crashes its consumers costs all that they held an attempt. So the last attempt after such a silence
-     * is made alone, and only the culprit becomes a dead letter.
+     * Nobody can tell which of its records crashed a consumer. So one is delivered alone for its last attempt after such a
+     * silence, and once it has been through several at no cost. Only the culprit becomes a dead letter.
      */
     private boolean mayJoin(PendingRecord next, ConsumerSession consumer) {
         return consumer.leases.isEmpty()
@@ -63,7 +65,8 @@ final class Leases {
     }
 
     private boolean isSuspect(PendingRecord pending) {
-        return pending.lapsed && pending.failures + 1 >= rules.maxAttempts();
+        return pending.unblamedLapses >= MAX_UNBLAMED_LAPSES
+                || (pending.lapsed && pending.failures + 1 >= rules.maxAttempts());
     }
 
     /** Leases a record that has been taken off its queue's waiting line. */
@@ -85,10 +88,25 @@ final class Leases {
 
     void acknowledge(Lease lease) {
         PendingRecord pending = lease.pending;
+        pinPredecessor(pending);
         pending.queue.leased.remove(pending);
         end(lease);
         buffer.remove(pending);
         queues.changed(pending.queue);
+    }
+
+    /** For a leased record that is about to be done. */
+    private static void pinPredecessor(PendingRecord done) {
+        PendingRecord predecessor = null;
+        for (PendingRecord earlier : done.queue.leased) {
+            if (earlier.equals(done)) {
+                break;
+            }
+            predecessor = earlier.cursor.equals(done.cursor) ? earlier : predecessor;
+        }
+        if (predecessor != null) {
+            predecessor.pinned = true;
+        }
     }
 
     void reject(Lease lease, String reason, long now) {
@@ -97,7 +115,11 @@ final class Leases {
 
     /** A lease that ran out has been a pause in itself, so there is no back-off. */
     boolean lapse(ConsumerSession consumer, long now) {
-        boolean any = false;
+        if (nextDeadline(consumer) > now) {
+            return false;
+        }
+        Map<PendingRecord, Integer> failuresBefore = consumer.leases.stream()
+                .collect(Collectors.toMap(lease -> lease.pending, lease -> lease.pending.failures));
         while (nextDeadline(consumer) <= now) {
             Lease overdue = consumer.leases.iterator().next();
             // Extensions can reorder a key's leases; the blame goes to the earliest that is overdue.
@@ -107,9 +129,13 @@ final class Leases {
                     .findFirst()
                     .orElseThrow();
             fail(first, "The lease of consumer '%s' ended".formatted(consumer.id), true, 0);
-            any = true;
+            if (consumer.fetchesAhead) {
+                releaseAll(consumer);
+            }
         }
-        return any;
+        failuresBefore.forEach((pending, failures) ->
+                pending.unblamedLapses += pending.lease == null && pending.failures == failures ? 1 : 0);
+        return true;
     }
 
     static long nextDeadline(ConsumerSession consumer) {
@@ -132,8 +158,11 @@ final class Leases {
 
     private void fail(Lease lease, String reason, boolean lapsed, long notBefore) {
         PendingRecord pending = lease.pending;
-        takeBackFrom(pending);
         pending.failures++;
+        if (pending.failures >= rules.maxAttempts()) {
+            pinPredecessor(pending);
+        }
+        takeBackFrom(pending);
         pending.lastFailure = reason;
         pending.lapsed = lapsed;
         if (pending.failures >= rules.maxAttempts()) {

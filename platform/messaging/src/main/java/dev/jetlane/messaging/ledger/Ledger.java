@@ -42,7 +42,7 @@ public final class Ledger<C> {
     /** Leases and back-offs start anew, since consumers could not reach anyone in between. */
     public Ledger(DeliveryRules rules, LedgerCheckpoint saved, long now) {
         this.rules = rules;
-        this.queues = new KeyQueues(rules.mode().keepsKeyOrder());
+        this.queues = new KeyQueues(rules.mode());
         this.buffer = new ReadAheadBuffer(rules, queues);
         this.leases = new Leases(rules, buffer, queues, this::bury);
         this.consumers = new ConsumerRegistry<>(rules, leases, saved, now);
@@ -52,6 +52,30 @@ public final class Ledger<C> {
     /** Starts a source at an offset, unless it is known already. */
     public void follow(int source, long start) {
         buffer.add(new SourceCursor(source, start, source == REPLAYS ? start : Long.MAX_VALUE));
+    }
+
+    /** Takes note that a source now starts at this offset, so that what it no longer has is not waited for. */
+    public void skipTo(int source, long start) {
+        changed |= buffer.cursor(source).skipTo(start);
+    }
+
+    /** Takes note that a source lost its records from this offset on, and may have others there. Call it before any read. */
+    public void cutAt(int source, long offset) {
+        buffer.cursor(source).cutAt(offset);
+        changed = true;
+    }
+
+    /** The topic's offsets that were removed before they could be delivered, since this ledger was made. */
+    public long missed() {
+        return buffer.cursors().stream()
+                .filter(cursor -> cursor.source != REPLAYS)
+                .mapToLong(cursor -> cursor.missed)
+                .sum();
+    }
+
+    /** Makes the next step carry a checkpoint, for an owner that has something of its own to store with it. */
+    public void requestCheckpoint() {
+        changed = true;
     }
 
     /** Delivers the dead letters before this offset once more, each with a full set of attempts. */
@@ -104,6 +128,7 @@ public final class Ledger<C> {
 
     private void restore(PendingRecord pending, LedgerCheckpoint.Attempt attempt, long now) {
         pending.failures = attempt.failures();
+        pending.pinned = pending.cursor.pinned.remove(pending.item.at());
         if (attempt.holder() != null) {
             pending.queue.waiting.removeLast();
             leases.begin(pending, consumers.session(attempt.holder()), attempt.batch(), now);

@@ -8,6 +8,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,20 +34,36 @@ public record LedgerCheckpoint(long batches, List<ConsumerState> consumers, List
      *
      * @param runs the pending records, as five numbers for each run of neighbours that are alike: the gap before it, its
      *     length, its failures, its consumer's index or -1, and how many batches ago it was delivered
+     * @param pinned the pending records that may not be parked; null, as release 0.1.0 stored it, stands for all
      */
-    public record CursorState(int source, long frontier, long limit, long[] runs, List<Tail> parked) {}
+    public record CursorState(
+            int source, long frontier, long limit, long[] runs, List<Tail> parked, long @Nullable [] pinned) {}
 
     /** What is known of one pending record. */
     record Attempt(int failures, @Nullable String holder, long batch) {}
 
-    /** Forgets the place in the topic, and keeps the consumers and the place in the dead letters. */
-    public LedgerCheckpoint rewound() {
+    /** Takes these offsets for the place in the topic, and keeps the consumers and the place in the dead letters. */
+    public LedgerCheckpoint rewoundTo(Map<Integer, Long> offsets) {
+        var cursors = new ArrayList<>(sources);
+        cursors.removeIf(saved -> saved.source() != Ledger.REPLAYS);
+        offsets.forEach((partition, offset) ->
+                cursors.add(new CursorState(partition, offset, Long.MAX_VALUE, new long[0], List.of(), new long[0])));
+        return new LedgerCheckpoint(batches, consumers, cursors);
+    }
+
+    /** Leaves out the partitions that a topic of this size does not have. */
+    public LedgerCheckpoint within(int partitions) {
         return new LedgerCheckpoint(
                 batches,
                 consumers,
-                sources.stream()
-                        .filter(saved -> saved.source() == Ledger.REPLAYS)
-                        .toList());
+                sources.stream().filter(saved -> saved.source() < partitions).toList());
+    }
+
+    /** By partition of the topic, the first offset that has never been read. */
+    public Map<Integer, Long> frontiers() {
+        return sources.stream()
+                .filter(saved -> saved.source() != Ledger.REPLAYS)
+                .collect(Collectors.toMap(CursorState::source, CursorState::frontier));
     }
 
     static LedgerCheckpoint of(long batches, Collection<ConsumerSession> sessions, Collection<SourceCursor> cursors) {
@@ -60,8 +77,12 @@ public record LedgerCheckpoint(long batches, List<ConsumerState> consumers, List
         for (SourceCursor cursor : cursors) {
             var parked = new ArrayList<Tail>();
             cursor.parked.forEach((key, tail) -> parked.add(new Tail(key, tail.from, tail.count)));
+            long[] pinned = cursor.pending.values().stream()
+                    .filter(pending -> pending.pinned)
+                    .mapToLong(pending -> pending.item.at())
+                    .toArray();
             sources.add(new CursorState(
-                    cursor.source, cursor.frontier, cursor.limit, runs(cursor, indexes, batches), parked));
+                    cursor.source, cursor.frontier, cursor.limit, runs(cursor, indexes, batches), parked, pinned));
         }
         return new LedgerCheckpoint(batches, consumers, sources);
     }
@@ -104,6 +125,11 @@ public record LedgerCheckpoint(long batches, List<ConsumerState> consumers, List
                 cursor.restoring.put(at, attempt);
             }
         }
+        long[] pinned = saved.pinned();
+        cursor.pinned.addAll(
+                pinned == null
+                        ? cursor.restoring.keySet()
+                        : Arrays.stream(pinned).boxed().toList());
         return cursor;
     }
 }

@@ -15,6 +15,12 @@ final class PendingRecord {
     /** Whether the last attempt ended with its consumer's silence, which may have been this record's doing. */
     boolean lapsed;
 
+    /** How often its consumer fell silent while an earlier record took the blame. Not stored. */
+    int unblamedLapses;
+
+    /** Whether a later record of its queue is done. Parking would bring that one back, so this one stays in memory. */
+    boolean pinned;
+
     @Nullable
     Lease lease;
 

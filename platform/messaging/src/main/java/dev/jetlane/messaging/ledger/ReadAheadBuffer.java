@@ -6,6 +6,7 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
@@ -78,28 +79,38 @@ final class ReadAheadBuffer {
             }
         });
         for (LedgerRecord item : items) {
-            Long key = queues.keyOf(item);
+            Long orderKey = queues.keyOf(item);
+            Long key = parkedUnder(cursor, item, orderKey);
             SourceCursor.Parked tail = key == null || cursor.parked.isEmpty() ? null : cursor.parked.get(key);
             boolean isNew = item.at() >= cursor.frontier && item.at() < cursor.limit;
             if (tail == null || (isNew && resumed.contains(key))) {
                 if (isNew) {
-                    admit(cursor, item, key);
+                    admit(cursor, item, orderKey);
                 }
             } else if (isNew) {
                 tail.count++;
             } else if (resumed.contains(key) && item.at() >= tail.from && item.at() < cursor.frontier) {
                 tail.count--;
-                admit(cursor, item, key);
+                admit(cursor, item, orderKey).pinned = !Objects.equals(key, orderKey);
             }
         }
         for (Long key : resumed) {
             if (to >= cursor.frontier) {
-                cursor.parked.remove(key);
+                cursor.missed += Math.max(0, requireNonNull(cursor.parked.remove(key)).count);
             } else {
                 requireNonNull(cursor.parked.get(key)).from = to;
             }
         }
         cursor.frontier = Math.max(cursor.frontier, Math.min(to, cursor.limit));
+    }
+
+    /** Release 0.1.0 parked by the record's key also in the modes whose order key is the partition. */
+    private @Nullable Long parkedUnder(SourceCursor cursor, LedgerRecord item, @Nullable Long orderKey) {
+        boolean byOwnKey = rules.mode().hasOneActiveConsumer()
+                && item.key() != null
+                && !cursor.parked.isEmpty()
+                && cursor.parked.containsKey(item.keyHash());
+        return byOwnKey ? Long.valueOf(item.keyHash()) : orderKey;
     }
 
     PendingRecord admit(SourceCursor cursor, LedgerRecord item, @Nullable Long key) {
@@ -136,9 +147,9 @@ final class ReadAheadBuffer {
         }
     }
 
-    /** Keeps the first waiting record, and any with attempts to remember. */
+    /** Keeps the first waiting record, and any that is pinned or has attempts to remember. */
     private void parkTail(KeyQueue queue) {
-        while (queue.waiting.size() > 1 && queue.waiting.getLast().failures == 0) {
+        while (queue.waiting.size() > 1 && queue.waiting.getLast().failures == 0 && !queue.waiting.getLast().pinned) {
             PendingRecord last = queue.waiting.removeLast();
             remove(last);
             SourceCursor.Parked tail = last.cursor.parked.computeIfAbsent(

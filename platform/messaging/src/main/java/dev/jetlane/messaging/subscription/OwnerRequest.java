@@ -17,7 +17,9 @@ record OwnerRequest(
         CALL,
         REPORT,
         /** Answered with the report from just before the replay. */
-        REPLAY
+        REPLAY,
+        /** Answered with the report from just before the dead letters were dropped. */
+        DISCARD
     }
 
     /** Where the response goes: the number of a response topic, and the request's id among all that use it. */

@@ -19,10 +19,19 @@ record OwnerResponse(
      * A subscription's progress.
      *
      * @param unread the offsets that the topic has beyond what was read
-     * @param replayedUpTo the dead letters from this offset on have not been replayed
+     * @param replayedUpTo the dead letters from this offset on have been neither replayed nor discarded
+     * @param problem why the owner delivers nothing, if so
      */
-    record Report(DeliveryProgress progress, long unread, long deadLetters, long replayedUpTo, long missed) {
-        static final Report UNKNOWN = new Report(new DeliveryProgress(List.of(), -1, -1, -1, List.of()), 0, -1, -1, -1);
+    record Report(
+            DeliveryProgress progress,
+            long unread,
+            long deadLetters,
+            long replayedUpTo,
+            long missed,
+            @Nullable String problem) {
+        static Report unknown(@Nullable String problem) {
+            return new Report(new DeliveryProgress(List.of(), -1, -1, -1, List.of()), 0, -1, -1, -1, problem);
+        }
     }
 
     static ITopic<byte[]> topic(HazelcastInstance hazelcast, int line) {

@@ -12,34 +12,43 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.function.LongPredicate;
 import java.util.function.LongSupplier;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.LogTruncationException;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Reads for a ledger what it wants from the topic and from the dead letters. */
 final class RecordFetcher implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(RecordFetcher.class);
+
     /** Reading past this many unwanted records is quicker than a seek, which throws away what has been fetched. */
     private static final int NEAR = 2000;
 
-    private final Subscription subscription;
     private final Ledger<?> ledger;
     private final Consumer<byte[], byte[]> consumer;
     private final Map<Integer, TopicPartition> sources = new HashMap<>();
     private final Map<Integer, Long> positions = new HashMap<>();
     private final TopicPartition deadLetters;
-    private long missed;
+    private final LongPredicate isDiscarded;
+    private final Map<Integer, Landmarks.RecordMark> marks;
+    private final Map<Integer, Landmarks.EpochPosition> epochs;
 
-    RecordFetcher(Broker broker, Subscription subscription, TopicInfo topic, Ledger<?> ledger) {
-        this.subscription = subscription;
+    RecordFetcher(
+            Broker broker,
+            Subscription subscription,
+            TopicInfo topic,
+            Ledger<?> ledger,
+            Landmarks landmarks,
+            LongPredicate isDiscarded) {
+        this.isDiscarded = isDiscarded;
+        this.marks = new HashMap<>(landmarks.records());
+        this.epochs = new HashMap<>(landmarks.positions());
         this.ledger = ledger;
         this.deadLetters = subscription.deadLetters(broker.namespace());
         // A seek takes effect only once the fetch under way has returned.
@@ -60,6 +69,7 @@ final class RecordFetcher implements AutoCloseable {
      * Waits up to this long for records, or until {@link #wake}.
      *
      * @return false, at once, where the ledger wants none
+     * @throws PositionOutdated where a source has lost records that were read
      */
     boolean read(Duration wait, LongSupplier clock) {
         Map<Integer, Long> wanted = ledger.wanted();
@@ -68,17 +78,24 @@ final class RecordFetcher implements AutoCloseable {
         }
         aim(wanted);
         try {
-            ConsumerRecords<byte[], byte[]> records = consumer.poll(wait);
-            for (int source : wanted.keySet()) {
-                TopicPartition partition = requireNonNull(sources.get(source));
-                advance(source, items(source, records.records(partition)), consumer.position(partition), clock);
-            }
+            poll(wait, clock);
         } catch (WakeupException woken) {
             // A request has come.
-        } catch (OffsetOutOfRangeException e) {
-            skipWhatIsGone(e.partitions(), clock);
         }
         return true;
+    }
+
+    private void poll(Duration wait, LongSupplier clock) {
+        try {
+            ConsumerRecords<byte[], byte[]> records = consumer.poll(wait);
+            records.nextOffsets()
+                    .forEach(
+                            (partition, next) -> advance(sourceOf(partition), records.records(partition), next, clock));
+        } catch (LogTruncationException e) {
+            throw new PositionOutdated(e.partitions() + " lost records that had been read");
+        } catch (OffsetOutOfRangeException e) {
+            consumer.beginningOffsets(e.partitions()).forEach(this::skipWhatIsGone);
+        }
     }
 
     private void aim(Map<Integer, Long> wanted) {
@@ -101,44 +118,47 @@ final class RecordFetcher implements AutoCloseable {
     }
 
     private void seek(int source, long offset) {
-        consumer.seek(requireNonNull(sources.get(source)), offset);
+        Landmarks.EpochPosition known = epochs.get(source);
+        // With its epoch, the client checks the position whenever the partition's leader changes or restarts.
+        consumer.seek(
+                requireNonNull(sources.get(source)),
+                known != null && known.offset() == offset ? known.toSeek() : new OffsetAndMetadata(offset));
         positions.put(source, offset);
     }
 
-    private void advance(int source, List<LedgerRecord> items, long to, LongSupplier clock) {
-        long from = requireNonNull(positions.put(source, to));
-        if (to > from) {
-            ledger.accept(source, from, items, to, clock.getAsLong());
+    private void advance(
+            int source, List<ConsumerRecord<byte[], byte[]>> records, OffsetAndMetadata next, LongSupplier clock) {
+        long from = requireNonNull(positions.put(source, next.offset()));
+        ledger.accept(source, from, items(source, records), next.offset(), clock.getAsLong());
+        if (source != Ledger.REPLAYS && next.offset() == ledger.frontier(source)) {
+            next.leaderEpoch()
+                    .ifPresent(epoch -> epochs.put(source, new Landmarks.EpochPosition(next.offset(), epoch)));
+            if (!records.isEmpty()) {
+                marks.put(source, Landmarks.RecordMark.of(records.get(records.size() - 1)));
+            }
         }
     }
 
-    private void skipWhatIsGone(Set<TopicPartition> partitions, LongSupplier clock) {
-        consumer.beginningOffsets(partitions).forEach((partition, start) -> {
-            int source = partition.equals(deadLetters) ? Ledger.REPLAYS : partition.partition();
-            long position = requireNonNull(positions.get(source));
-            if (position >= start) {
-                throw new IllegalStateException("%s ends before offset %d, which subscription %s has reached; rewind it"
-                        .formatted(partition, position, subscription.qualifiedName()));
-            }
-            long lost = Math.max(0, start - ledger.wanted().getOrDefault(source, start));
-            missed += lost;
-            LOG.warn(
-                    "Retention removed {} offsets of {} that {} had not finished",
-                    lost,
-                    partition,
-                    subscription.jobName());
-            advance(source, List.of(), start, clock);
-            seek(source, start);
-        });
+    private void skipWhatIsGone(TopicPartition partition, long start) {
+        int source = sourceOf(partition);
+        if (requireNonNull(positions.get(source)) >= start) {
+            throw new PositionOutdated(partition + " ends before the offset that had been reached");
+        }
+        ledger.skipTo(source, start);
+        seek(source, start);
     }
 
-    private static List<LedgerRecord> items(int source, List<ConsumerRecord<byte[], byte[]>> records) {
+    private int sourceOf(TopicPartition partition) {
+        return partition.equals(deadLetters) ? Ledger.REPLAYS : partition.partition();
+    }
+
+    private List<LedgerRecord> items(int source, List<ConsumerRecord<byte[], byte[]>> records) {
         var items = new ArrayList<LedgerRecord>(records.size());
         for (ConsumerRecord<byte[], byte[]> record : records) {
             long at = record.offset();
             if (source != Ledger.REPLAYS) {
                 items.add(new LedgerRecord(at, source, at, record.timestamp(), record.key(), record.value()));
-            } else {
+            } else if (!isDiscarded.test(at)) {
                 DeadLetter.from(record)
                         .ifPresent(letter -> items.add(new LedgerRecord(
                                 at,
@@ -152,9 +172,9 @@ final class RecordFetcher implements AutoCloseable {
         return items;
     }
 
-    /** The offsets that retention has taken since this fetcher was made. */
-    long missed() {
-        return missed;
+    /** Those of the newest records that the ledger has taken in. */
+    Landmarks landmarks() {
+        return new Landmarks(marks, epochs);
     }
 
     /** May be called from any thread. */

@@ -14,7 +14,7 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.function.LongSupplier;
+import java.util.function.Predicate;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -27,31 +27,35 @@ final class RequestInbox implements AutoCloseable {
     private static final int CAPACITY = 10_000;
 
     private final HazelcastInstance member;
-    private final RecordFetcher fetcher;
+
     private final ITopic<byte[]> topic;
     private final UUID listener;
     private final BlockingQueue<OwnerRequest> requests = new LinkedBlockingQueue<>(CAPACITY);
     private final AtomicBoolean waitingForRecords = new AtomicBoolean();
 
-    RequestInbox(HazelcastInstance member, Subscription subscription, RecordFetcher fetcher) {
+    RequestInbox(HazelcastInstance member, Subscription subscription, Runnable wakeReader) {
         this.member = member;
-        this.fetcher = fetcher;
+
         this.topic = OwnerRequest.topic(member, subscription);
         this.listener = topic.addMessageListener(message -> {
             OwnerRequest request = VersionedCbor.read(message.getMessageObject(), OwnerRequest.class);
             if (request.revision() <= subscription.revision()
                     && requests.offer(request)
                     && waitingForRecords.compareAndSet(true, false)) {
-                fetcher.wake();
+                wakeReader.run();
             }
         });
     }
 
-    /** Lets the fetcher read, waits until there are records or requests, and takes the requests, without repeats. */
-    Collection<OwnerRequest> await(Duration wait, LongSupplier clock) {
+    /**
+     * Waits until there are records or requests, and takes the requests, without repeats.
+     *
+     * @param reader waits for records for up to the given time; false, at once, where it wants none
+     */
+    Collection<OwnerRequest> await(Duration wait, Predicate<Duration> reader) {
         waitingForRecords.set(true);
         boolean waits = requests.isEmpty() || !waitingForRecords.compareAndSet(true, false);
-        boolean read = fetcher.read(waits ? wait : Duration.ZERO, clock);
+        boolean read = reader.test(waits ? wait : Duration.ZERO);
         waitingForRecords.set(false);
         var taken = new LinkedHashSet<OwnerRequest>();
         if (!read) {

@@ -30,7 +30,9 @@ public record Subscription(
         long firstDeadLetter)
         implements Serializable {
     private static final Duration DEFAULT_LEASE = Duration.ofSeconds(30);
-    private static final int DEFAULT_ATTEMPTS = 5;
+    /** With the default back-off these outlast an outage of ten minutes behind the consumer. */
+    private static final int DEFAULT_ATTEMPTS = 20;
+
     private static final Duration DEFAULT_BACKOFF = Duration.ofSeconds(1);
 
     /**

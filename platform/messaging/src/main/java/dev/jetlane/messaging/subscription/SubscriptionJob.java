@@ -54,7 +54,7 @@ public final class SubscriptionJob {
 
         private final HazelcastInstance member;
         private final Subscription subscription;
-        private @Nullable SubscriptionOwner owner;
+        private @Nullable SubscriptionWork owner;
         private boolean missing;
 
         Tenure(HazelcastInstance member, Subscription subscription) {

@@ -1,12 +1,12 @@
 package dev.jetlane.messaging.subscription;
 
+import static java.util.Objects.requireNonNull;
+
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.messaging.ledger.DeliveryRules;
 import dev.jetlane.messaging.ledger.Ledger;
 import dev.jetlane.messaging.ledger.LedgerCheckpoint;
-import dev.jetlane.messaging.ledger.LedgerRecord;
 import dev.jetlane.state.Broker;
-import dev.jetlane.state.DeadLetter;
 import dev.jetlane.state.ShardLog;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.state.Topics;
@@ -17,64 +17,122 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.TimeUnit;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Runs one subscription's ledger. Each round takes all waiting requests, commits what they changed in one transaction,
  * and only then answers. An owner that has been replaced cannot commit, so it can deliver nothing.
  */
-final class SubscriptionOwner implements AutoCloseable {
+final class SubscriptionOwner implements SubscriptionWork {
+    private static final Logger LOG = LoggerFactory.getLogger(SubscriptionOwner.class);
     private static final int MAX_RECORDS = 20_000;
 
     private static final long MAX_BYTES = 16 << 20;
     /** Jet can cancel the job only between two stretches of work. */
     private static final long STRETCH_MILLIS = 250;
 
+    /** Compaction can leave last offsets that no fetch returns, so the backlog may never seem read. */
+    private static final long LONGEST_WARM_UP_MILLIS = 5_000;
+
     private final HazelcastInstance member;
-    private final Broker broker;
+    private final TopicInfo topic;
     private final Subscription subscription;
     private final ShardLog log;
     private final SubscriptionState restored;
     private final Ledger<OwnerRequest.Address> ledger;
+    private final DeadLetterList deadLetters;
     private final RecordFetcher fetcher;
     private final TopicWatcher watcher;
     private final Deque<Runnable> closers;
     private @Nullable RequestInbox inbox;
-    private long deadLetters;
-    private boolean hasDeadLetterTopic;
+    private final long startedAt = now();
+    private Map<Integer, Landmarks.RecordMark> storedMarks;
+    private Map.@Nullable Entry<OwnerRequest.Address, OwnerResponse.Report> lastEmptying;
+    private long missedWhenLogged;
+    private boolean outdated;
 
     private SubscriptionOwner(
-            HazelcastInstance member, Subscription subscription, TopicInfo topic, Deque<Runnable> closers) {
+            HazelcastInstance member,
+            Subscription subscription,
+            TopicInfo topic,
+            ShardLog log,
+            SubscriptionState restored,
+            Resumption resumption,
+            Deque<Runnable> closers) {
+        Broker broker = Broker.of(member);
         this.member = member;
-        this.broker = Broker.of(member);
         this.subscription = subscription;
+        this.topic = topic;
         this.closers = closers;
-        String stateTopic = subscription.stateTopic(broker.namespace());
-        broker.topics().ensure(stateTopic, 1, SubscriptionState.topicSettings());
-        this.log = ShardLog.claim(broker, stateTopic, 0);
-        closers.push(log::close);
-        this.restored = SubscriptionState.restore(log, subscription, topic);
-        this.deadLetters = restored.deadLetters();
-        this.ledger = ledger(subscription, topic, restored.checkpoint());
-        this.fetcher = new RecordFetcher(broker, subscription, topic, ledger);
+        this.log = log;
+        this.restored = restored;
+        Landmarks landmarks = Landmarks.NONE;
+        if (resumption instanceof Resumption.Continues continues) {
+            this.ledger = ledger(subscription, topic, restored.checkpoint().within(topic.partitions()));
+            continues.cuts().forEach(this::cut);
+            landmarks = continues.landmarks();
+        } else {
+            LOG.warn(
+                    "Topic {} has been made again; {} reads it from its beginning",
+                    topic.name(),
+                    subscription.jobName());
+            this.ledger = ledger(subscription, topic, restored.checkpoint().rewoundTo(Map.of()));
+        }
+        boolean newId = !restored.topicId().equals(topic.id());
+        if (newId || !landmarks.equals(restored.landmarks())) {
+            ledger.requestCheckpoint();
+        }
+        this.storedMarks = landmarks.records();
+        this.deadLetters = new DeadLetterList(
+                broker, subscription, ledger, restored, newId && resumption instanceof Resumption.Continues);
+        this.fetcher = new RecordFetcher(broker, subscription, topic, ledger, landmarks, deadLetters::isDiscarded);
         closers.push(fetcher::close);
-        this.watcher = new TopicWatcher(broker, subscription, topic);
+        this.watcher = new TopicWatcher(broker, subscription, topic, landmarks);
         closers.push(watcher::close);
     }
 
-    /** Fences the earlier owner, and reads its checkpoint. */
-    static SubscriptionOwner claim(HazelcastInstance member, Subscription subscription, TopicInfo topic) {
-        var closers = new ArrayDeque<Runnable>();
+    /** Fences the earlier owner, reads its checkpoint, and checks that against the topic. */
+    static SubscriptionWork claim(HazelcastInstance member, Subscription subscription, TopicInfo topic) {
+        Broker broker = Broker.of(member);
+        String stateTopic = subscription.stateTopic(broker.namespace());
+        broker.topics().ensure(stateTopic, 1, SubscriptionState.topicSettings());
+        ShardLog log = ShardLog.claim(broker, stateTopic, 0);
+        var closers = new ArrayDeque<Runnable>(List.of(log::close));
         try {
-            return new SubscriptionOwner(member, subscription, topic, closers);
+            SubscriptionState state = SubscriptionState.restore(log, subscription.origin());
+            if (state.landmarks() == null) {
+                String setting = "delete.retention.ms";
+                broker.topics().tryConfigure(stateTopic, setting, requireNonNull(Topics.COMPACTED.get(setting)));
+            }
+            Resumption resumption = PositionCheck.of(
+                    broker,
+                    topic,
+                    state.topicId(),
+                    state.checkpoint().frontiers(),
+                    Objects.requireNonNullElse(state.landmarks(), Landmarks.NONE));
+            if (resumption instanceof Resumption.Undecided) {
+                log.close();
+                return new HaltedSubscription(member, subscription);
+            }
+            return new SubscriptionOwner(member, subscription, topic, log, state, resumption, closers);
         } catch (RuntimeException e) {
             closers.forEach(Runnable::run);
             throw e;
         }
+    }
+
+    private void cut(int partition, long offset) {
+        LOG.warn(
+                "Partition {} of {} lost its records from offset {} on; {} reads on from there",
+                partition,
+                topic.name(),
+                offset,
+                subscription.jobName());
+        ledger.cutAt(partition, offset);
     }
 
     private static Ledger<OwnerRequest.Address> ledger(
@@ -87,37 +145,60 @@ final class SubscriptionOwner implements AutoCloseable {
                 MAX_RECORDS,
                 MAX_BYTES);
         var ledger = new Ledger<OwnerRequest.Address>(rules, checkpoint, now());
-        Subscription.Origin origin = subscription.origin();
-        Map<Integer, Long> starts = origin.topicId().equals(topic.id()) ? origin.offsets() : Map.of();
+
         for (int partition = 0; partition < topic.partitions(); partition++) {
-            ledger.follow(partition, starts.getOrDefault(partition, 0L));
+            ledger.follow(partition, 0);
         }
         ledger.follow(Ledger.REPLAYS, subscription.firstDeadLetter());
         return ledger;
     }
 
-    /** Works for a moment, and says how many messages it delivered. */
-    int work() {
+    @Override
+    public int work() {
         int delivered = 0;
-        for (long end = now() + STRETCH_MILLIS; now() < end; ) {
-            if (inbox == null) {
-                warmUp();
-            } else {
-                long wait = Math.max(0, Math.min(ledger.nextDeadline(), end) - now());
-                delivered += round(inbox, inbox.await(Duration.ofMillis(wait), SubscriptionOwner::now));
+        try {
+            for (long end = now() + STRETCH_MILLIS; now() < end; ) {
+                if (inbox == null) {
+                    warmUp();
+                } else {
+                    long wait = Math.max(0, Math.min(ledger.nextDeadline(), end) - now());
+                    delivered += round(
+                            inbox,
+                            inbox.await(
+                                    Duration.ofMillis(wait),
+                                    patience -> fetcher.read(patience, SubscriptionOwner::now)));
+                }
             }
-        }
-        if (inbox != null) {
-            watcher.reached(ledger.floors());
+            if (inbox != null) {
+                compareWithWatcher();
+            }
+        } catch (PositionOutdated e) {
+            LOG.info("Checking the position of {}: {}", subscription.jobName(), e.getMessage());
+            outdated = true;
         }
         return delivered;
+    }
+
+    private void compareWithWatcher() {
+        watcher.starts().forEach((partition, start) -> ledger.skipTo(partition.partition(), start));
+        watcher.takeDeadLetterSight().ifPresent(deadLetters::refreshUnlessItFits);
+        watcher.reached(ledger.floors(), fetcher.landmarks());
+        if (ledger.missed() > missedWhenLogged) {
+            LOG.warn(
+                    "Retention removed {} offsets of {} that {} had not finished",
+                    ledger.missed() - missedWhenLogged,
+                    topic.name(),
+                    subscription.jobName());
+            missedWhenLogged = ledger.missed();
+        }
     }
 
     /** Takes requests only once the backlog is in the buffer, so that a call that does not wait still finds it. */
     private void warmUp() {
         boolean wantsMore = fetcher.read(Duration.ofMillis(10), SubscriptionOwner::now);
-        if (ledger.isRestored() && (!wantsMore || unread() == 0 || ledger.recordsInMemory() >= MAX_RECORDS / 2)) {
-            inbox = new RequestInbox(member, subscription, fetcher);
+        boolean enough = unread() == 0 || ledger.recordsInMemory() >= MAX_RECORDS / 2;
+        if (ledger.isRestored() && (!wantsMore || enough || now() - startedAt > LONGEST_WARM_UP_MILLIS)) {
+            inbox = new RequestInbox(member, subscription, fetcher::wake);
             closers.push(inbox::close);
         }
     }
@@ -128,12 +209,16 @@ final class SubscriptionOwner implements AutoCloseable {
             if (request.call() != null) {
                 ledger.handle(request.call(), request.address(), now());
             } else {
-                reports.put(request.address(), report());
-                if (request.kind() == OwnerRequest.Kind.REPLAY && deadLetters > 0) {
-                    ledger.replayUpTo(endOf(broker, subscription.deadLetters(broker.namespace())));
-                    deadLetters = 0;
-                }
+                reports.put(
+                        request.address(),
+                        request.kind() == OwnerRequest.Kind.REPORT
+                                ? report(deadLetters.count())
+                                : emptyDeadLetters(request));
             }
+        }
+        if (!watcher.confirmedMarks().equals(storedMarks)) {
+            storedMarks = watcher.confirmedMarks();
+            ledger.requestCheckpoint();
         }
         Ledger.Step<OwnerRequest.Address> step = ledger.advance(now());
         commit(step);
@@ -144,38 +229,35 @@ final class SubscriptionOwner implements AutoCloseable {
                 .sum();
     }
 
+    /** A repeat of the request must not take the letters that have come since. */
+    private OwnerResponse.Report emptyDeadLetters(OwnerRequest request) {
+        if (lastEmptying == null || !lastEmptying.getKey().equals(request.address())) {
+            long letters = deadLetters.empty(request.kind() == OwnerRequest.Kind.DISCARD);
+            lastEmptying = Map.entry(request.address(), report(letters));
+        }
+        return lastEmptying.getValue();
+    }
+
     private void commit(Ledger.Step<?> step) {
-        step.deadLetters().forEach(this::bury);
+        deadLetters.add(step.deadLetters(), log);
         LedgerCheckpoint checkpoint = step.checkpoint();
         if (checkpoint != null) {
-            new SubscriptionState(restored.origin(), restored.topicId(), checkpoint, deadLetters, missed())
+            var landmarks = new Landmarks(storedMarks, fetcher.landmarks().positions());
+            new SubscriptionState(
+                            restored.origin(),
+                            topic.id(),
+                            checkpoint,
+                            deadLetters.count(),
+                            missed(),
+                            landmarks,
+                            deadLetters.toStored())
                     .writeTo(log);
             log.commit();
         }
     }
 
-    private void bury(Ledger.Failed failed) {
-        String topic = subscription.deadLetters(broker.namespace()).topic();
-        if (!hasDeadLetterTopic) {
-            DeadLetter.ensureTopic(broker, topic);
-            hasDeadLetterTopic = true;
-        }
-        LedgerRecord item = failed.item();
-        var letter = new DeadLetter(
-                subscription.qualifiedName(),
-                subscription.topic(),
-                item.partition(),
-                item.offset(),
-                item.timestamp(),
-                item.key(),
-                item.value(),
-                failed.reason());
-        log.send(letter.toRecord(topic));
-        deadLetters++;
-    }
-
-    private OwnerResponse.Report report() {
-        return new OwnerResponse.Report(ledger.progress(), unread(), deadLetters, ledger.replayedUpTo(), missed());
+    private OwnerResponse.Report report(long letters) {
+        return new OwnerResponse.Report(ledger.progress(), unread(), letters, ledger.replayedUpTo(), missed(), null);
     }
 
     private long unread() {
@@ -186,20 +268,12 @@ final class SubscriptionOwner implements AutoCloseable {
     }
 
     private long missed() {
-        return restored.missed() + fetcher.missed();
+        return restored.missed() + ledger.missed();
     }
 
-    /** Counts a commit whose marker is still on its way, and is 0 for a topic that does not exist. */
-    static long endOf(Broker broker, TopicPartition partition) {
-        Topics topics = broker.topics();
-        return topics.describe(partition.topic()).isEmpty()
-                ? 0
-                : topics.offsets(List.of(partition), OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED)
-                        .getOrDefault(partition, 0L);
-    }
-
-    boolean isOutdated() {
-        return watcher.isOutdated();
+    @Override
+    public boolean isOutdated() {
+        return outdated || watcher.isOutdated();
     }
 
     /** Milliseconds that never go back, and are above zero. */

@@ -6,7 +6,6 @@ import dev.jetlane.messaging.client.VersionedCbor;
 import dev.jetlane.messaging.ledger.LedgerCheckpoint;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.ShardLog;
-import dev.jetlane.state.TopicInfo;
 import dev.jetlane.state.Topics;
 import java.util.HashMap;
 import java.util.Map;
@@ -17,9 +16,17 @@ import org.jspecify.annotations.Nullable;
  * The one entry of a subscription's shard log. Each commit replaces it.
  *
  * @param origin the id of the start or rewind that the checkpoint goes on from
- * @param deadLetters those that have not been replayed
+ * @param deadLetters how many are on the list
+ * @param landmarks null, as is {@code deadLetterList}, in what release 0.1.0 stored
  */
-record SubscriptionState(String origin, String topicId, LedgerCheckpoint checkpoint, long deadLetters, long missed) {
+record SubscriptionState(
+        String origin,
+        String topicId,
+        LedgerCheckpoint checkpoint,
+        long deadLetters,
+        long missed,
+        @Nullable Landmarks landmarks,
+        DeadLetterList.@Nullable Stored deadLetterList) {
     private static final byte[] KEY = "cursor".getBytes(UTF_8);
 
     /** Entries replace one another quickly, so small segments keep a restore short. */
@@ -29,19 +36,24 @@ record SubscriptionState(String origin, String topicId, LedgerCheckpoint checkpo
         return settings;
     }
 
-    /** The last entry, made to fit the subscription and the topic as they are now. */
-    static SubscriptionState restore(ShardLog log, Subscription subscription, TopicInfo topic) {
+    /** The last entry, or the origin where the subscription is new or has been rewound since. */
+    static SubscriptionState restore(ShardLog log, Subscription.Origin origin) {
         var last = new AtomicReference<byte @Nullable []>();
         log.restore((key, value) -> last.set(value));
-        String origin = subscription.origin().id();
         byte[] bytes = last.get();
-        if (bytes == null) {
-            return new SubscriptionState(origin, topic.id(), LedgerCheckpoint.EMPTY, 0, 0);
-        }
-        SubscriptionState saved = VersionedCbor.read(bytes, SubscriptionState.class);
-        return saved.origin.equals(origin) && saved.topicId.equals(topic.id())
+        SubscriptionState saved = bytes == null
+                ? new SubscriptionState("", "", LedgerCheckpoint.EMPTY, 0, 0, Landmarks.NONE, null)
+                : VersionedCbor.read(bytes, SubscriptionState.class);
+        return saved.origin.equals(origin.id())
                 ? saved
-                : new SubscriptionState(origin, topic.id(), saved.checkpoint.rewound(), saved.deadLetters, 0);
+                : new SubscriptionState(
+                        origin.id(),
+                        origin.topicId(),
+                        saved.checkpoint.rewoundTo(origin.offsets()),
+                        saved.deadLetters,
+                        0,
+                        Landmarks.NONE,
+                        saved.deadLetterList);
     }
 
     void writeTo(ShardLog log) {

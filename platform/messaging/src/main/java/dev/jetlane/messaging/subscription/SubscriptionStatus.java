@@ -9,10 +9,11 @@ import org.jspecify.annotations.Nullable;
 /**
  * A subscription as it is now.
  *
- * @param running false where its job did not answer; the counts are then -1
+ * @param running false where its job did not answer, or has a problem; the counts are then -1
+ * @param problem why it refuses to deliver, and what to do about it
  * @param backlog the records that are not done, leased ones included
  * @param retrying the keys, or records with no key, that are waiting for or making a further attempt
- * @param deadLetters those that have not been replayed
+ * @param deadLetters those that can be listed: not replayed, discarded or expired
  * @param missed the offsets that retention removed before they were read
  */
 public record SubscriptionStatus(
@@ -23,6 +24,7 @@ public record SubscriptionStatus(
         int maxAttempts,
         Duration backoff,
         boolean running,
+        @Nullable String problem,
         List<DeliveryProgress.ConsumerStatus> consumers,
         long backlog,
         int leased,
@@ -31,7 +33,7 @@ public record SubscriptionStatus(
         long missed,
         List<DeliveryProgress.Blocker> blocking) {
     static SubscriptionStatus of(Subscription subscription, OwnerResponse.@Nullable Report answer) {
-        OwnerResponse.Report report = answer == null ? OwnerResponse.Report.UNKNOWN : answer;
+        OwnerResponse.Report report = answer == null ? OwnerResponse.Report.unknown(null) : answer;
         DeliveryProgress progress = report.progress();
         return new SubscriptionStatus(
                 subscription.topic(),
@@ -40,7 +42,8 @@ public record SubscriptionStatus(
                 subscription.lease(),
                 subscription.maxAttempts(),
                 subscription.backoff(),
-                answer != null,
+                answer != null && report.problem() == null,
+                report.problem(),
                 progress.consumers(),
                 progress.unfinished() + report.unread(),
                 progress.leased(),

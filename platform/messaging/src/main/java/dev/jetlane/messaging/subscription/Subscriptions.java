@@ -63,8 +63,9 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
                 name,
                 settings,
                 origin(topics.ensure(topic), Objects.requireNonNullElse(settings.from(), Start.LATEST)),
-                SubscriptionOwner.endOf(
-                        broker, new TopicPartition(broker.namespace().deadLetterTopic(qualifiedName), 0)));
+                DeadLetterList.extentOf(
+                                broker, new TopicPartition(broker.namespace().deadLetterTopic(qualifiedName), 0))
+                        .end());
         Optional<Subscription> stored = store.update(qualifiedName, present -> {
             if (present.isEmpty() && store.all().size() >= MAX_SUBSCRIPTIONS) {
                 throw Refused.conflict("There may be %d subscriptions; delete one first", MAX_SUBSCRIPTIONS);
@@ -122,12 +123,14 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
         return find(qualifiedName).isPresent();
     }
 
-    /** The oldest dead letters that have not been replayed. */
+    /** The oldest dead letters that have been neither replayed nor discarded. */
     public List<DeadLetter> deadLetters(String qualifiedName, int limit) {
-        OwnerResponse.Report report = report(qualifiedName, OwnerRequest.Kind.REPORT);
+        OwnerResponse.Report report = reportIfRunning(qualifiedName, OwnerRequest.Kind.REPORT);
+        TopicPartition partition = require(qualifiedName).deadLetters(broker.namespace());
         var letters = new ArrayList<DeadLetter>();
-        if (report.deadLetters() > 0 && limit > 0) {
-            TopicPartition partition = require(qualifiedName).deadLetters(broker.namespace());
+        if (report.deadLetters() > 0
+                && limit > 0
+                && broker.topics().describe(partition.topic()).isPresent()) {
             Records.read(broker, partition, report.replayedUpTo(), record -> {
                 DeadLetter.from(record).ifPresent(letters::add);
                 return letters.size() < limit;
@@ -138,7 +141,20 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
 
     /** Delivers the dead letters again, to this subscription alone, and says how many they are. */
     public long replay(String qualifiedName) {
-        return report(qualifiedName, OwnerRequest.Kind.REPLAY).deadLetters();
+        return reportIfRunning(qualifiedName, OwnerRequest.Kind.REPLAY).deadLetters();
+    }
+
+    /** Takes the dead letters off the list, so that no replay delivers them, and says how many they were. */
+    public long discard(String qualifiedName) {
+        return reportIfRunning(qualifiedName, OwnerRequest.Kind.DISCARD).deadLetters();
+    }
+
+    private OwnerResponse.Report reportIfRunning(String qualifiedName, OwnerRequest.Kind kind) {
+        OwnerResponse.Report report = report(qualifiedName, kind);
+        if (report.problem() != null) {
+            throw Refused.conflict("%s", report.problem());
+        }
+        return report;
     }
 
     private OwnerResponse.Report report(String qualifiedName, OwnerRequest.Kind kind) {

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Drives a ledger as its owner does, over lists that stand for partitions, with a manual clock. */
 final class Driver {
@@ -113,6 +114,23 @@ final class Driver {
     List<Message> receive(String consumer, int max) {
         return call(SubscriptionCall.receive(consumer, new SubscriptionCall.Demand(max, 0, false)))
                 .messages();
+    }
+
+    /** As a worker does, which handles them one by one. */
+    List<Message> receiveAhead(String consumer, int max) {
+        return call(SubscriptionCall.receive(consumer, new SubscriptionCall.Demand(max, 0, true)))
+                .messages();
+    }
+
+    /** The same log and last commit, less what release 0.1.0 did not store. */
+    Driver upgradedTo(Mode mode) {
+        ObjectNode stored = VersionedCbor.read(saved, ObjectNode.class);
+        stored.path("sources").forEach(source -> ((ObjectNode) source).remove("pinned"));
+        var upgraded = new Driver(mode);
+        upgraded.log.putAll(log);
+        upgraded.saved = VersionedCbor.write(stored);
+        upgraded.restart();
+        return upgraded;
     }
 
     List<String> ack(List<Message> messages) {

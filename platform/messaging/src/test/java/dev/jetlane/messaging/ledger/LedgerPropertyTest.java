@@ -87,8 +87,9 @@ class LedgerPropertyTest {
         }
 
         Deque<String> line(int partition, String key, String value) {
+            String ofKey = key == null || !mode.keepsKeyOrder() ? value : partition + key;
             return open.computeIfAbsent(
-                    key == null || !mode.keepsKeyOrder() ? value : partition + key, any -> new ArrayDeque<>());
+                    mode.hasOneActiveConsumer() ? "p" + partition : ofKey, any -> new ArrayDeque<>());
         }
 
         void receive(String consumer) {
@@ -111,7 +112,9 @@ class LedgerPropertyTest {
         }
 
         boolean inOneQueue(Message one, Message other) {
-            return mode.keepsKeyOrder() && one.key() != null && one.key().equals(other.key());
+            return mode.hasOneActiveConsumer()
+                    ? one.partition() == other.partition()
+                    : mode.keepsKeyOrder() && one.key() != null && one.key().equals(other.key());
         }
 
         void handleOne(String consumer, boolean fails) {

@@ -13,6 +13,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class LedgerTest {
     @Test
@@ -34,7 +36,7 @@ class LedgerTest {
         driver.pass(LEASE - 1);
         assertThat(driver.receive("standby", 10)).isEmpty();
         driver.pass(1);
-        assertThat(show(driver.receive("standby", 10))).isEqualTo("b1#2 c1#2 d1");
+        assertThat(show(driver.receive("standby", 10))).isEqualTo("b1#2 c1 d1");
     }
 
     @Test
@@ -68,12 +70,112 @@ class LedgerTest {
 
     @Test
     void failureTakesBackTheLaterMessagesOfItsKey() {
-        var driver = new Driver(Mode.EXCLUSIVE).publish("a1 a2 b1");
-        List<Message> all = driver.receive("x", 10);
+        var driver = new Driver(Mode.KEY_SHARED).publish("a1 a2 b1");
+        List<Message> all = driver.receiveAhead("x", 10);
         driver.nack(all.subList(0, 1));
         assertThat(driver.ack(all.subList(1, 3))).containsExactly(all.get(1).id());
         driver.pass(1000);
-        assertThat(show(driver.receive("x", 10))).isEqualTo("a1#2 a2");
+        assertThat(show(driver.receiveAhead("x", 10))).isEqualTo("a1#2 a2");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"EXCLUSIVE", "FAILOVER"})
+    void logOrderHoldsThroughARetryWithOrWithoutKeys(Mode mode) {
+        var driver = new Driver(mode, 2, 5, 100);
+        driver.publish(0, null, "0");
+        driver.publish(0, null, "1");
+        driver.publish(0, "k", "2");
+        driver.nack(driver.receive("x", 1));
+        driver.publish(1, null, "other");
+        assertThat(show(driver.receive("x", 10))).isEqualTo("other");
+        driver.pass(1000);
+        assertThat(show(driver.receive("x", 10))).isEqualTo("0#2 1 2");
+    }
+
+    @Test
+    void recordAcknowledgedOutOfTurnIsNotReadAgainWithThoseParkedAroundIt() {
+        var driver = new Driver(Mode.EXCLUSIVE);
+        IntStream.range(0, 60).forEach(i -> driver.publish("a" + i));
+        List<Message> first = driver.receive("x", 3);
+        driver.ack(first.subList(2, 3));
+        driver.restart();
+        driver.nack(first.subList(0, 1));
+        driver.pass(1000);
+        List<Message> again = driver.receive("x", 2);
+        assertThat(show(again)).isEqualTo("a0#2 a1");
+        driver.ack(again);
+        assertThat(show(driver.receive("x", 2))).isEqualTo("a3 a4");
+    }
+
+    /** Release 0.1.0 ordered and parked by key in every mode but {@code shared}. */
+    @Test
+    void recordsParkedByKeyAreAllDeliveredInAModeOfLogOrder() {
+        var before = new Driver(Mode.KEY_SHARED);
+        IntStream.range(0, 60).forEach(i -> before.publish("a" + i + " b" + i));
+        List<Message> first = before.receive("x", 2);
+        before.nack(first.subList(0, 1));
+        before.ack(first.subList(1, 2));
+        before.ack(before.receive("x", 1));
+        Driver after = before.upgradedTo(Mode.EXCLUSIVE);
+        var seen = new ArrayList<String>();
+        for (int round = 0; round < 30; round++) {
+            after.pass(1000);
+            List<Message> messages = after.receive("x", 10);
+            after.ack(messages);
+            messages.forEach(message -> seen.add(message.text()));
+        }
+        assertThat(seen).hasSize(118).doesNotHaveDuplicates().doesNotContain("b0", "b1");
+        assertThat(seen.stream().filter(text -> text.startsWith("a")))
+                .containsExactlyElementsOf(
+                        IntStream.range(0, 60).mapToObj(i -> "a" + i).toList());
+    }
+
+    @Test
+    void whatRetentionTakesIsMissedThoughNobodyIsReading() {
+        var driver = new Driver(Mode.SHARED);
+        IntStream.range(0, 500).forEach(i -> driver.publish("a" + i));
+        driver.step();
+        int inMemory = driver.ledger.recordsInMemory();
+        driver.ledger.skipTo(0, 400);
+        driver.ledger.skipTo(0, 400);
+        assertThat(driver.ledger.missed()).isEqualTo(400 - inMemory);
+        assertThat(driver.ledger.frontier(0)).isEqualTo(400);
+    }
+
+    @Test
+    void recordsThatReuseLostOffsetsAreDelivered() {
+        var driver = new Driver(Mode.SHARED).publish("a1 b1 c1");
+        driver.ack(driver.receive("x", 10));
+        driver.log.get(0).subList(1, 3).clear();
+        driver.publish("d1 e1 f1").restart();
+        driver.ledger.cutAt(0, 1);
+        assertThat(show(driver.receive("x", 10))).isEqualTo("d1 e1 f1");
+    }
+
+    @Test
+    void silentWorkerCostsOnlyItsOldestMessageAnAttempt() {
+        var driver = new Driver(Mode.SHARED, 1, 1, 100).publish("a1 b1 c1");
+        driver.receiveAhead("worker", 10);
+        driver.pass(LEASE);
+        assertThat(driver.deadLetters).hasSize(1);
+        assertThat(show(driver.receive("other", 10))).isEqualTo("b1 c1");
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"SHARED", "EXCLUSIVE"})
+    void messageThatCrashesWorkersIsFoundAmongThoseFetchedAhead(Mode mode) {
+        var driver = new Driver(mode).publish("a1 b1 c1 poison d1");
+        for (int round = 0; round < 12; round++) {
+            List<Message> messages = driver.receiveAhead("worker" + round, 10);
+            if (!show(messages).contains("poison")) {
+                driver.ack(messages);
+            }
+            driver.pass(LEASE);
+        }
+        assertThat(driver.deadLetters)
+                .extracting(failed -> failed.item().offset())
+                .containsExactly(3L);
+        assertThat(driver.ledger.progress().unfinished()).isZero();
     }
 
     @Test

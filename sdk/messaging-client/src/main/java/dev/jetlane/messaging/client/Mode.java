@@ -7,7 +7,7 @@ import java.util.Locale;
 
 /** How the consumers of one subscription share its messages. */
 public enum Mode {
-    /** One consumer gets everything, in log order. A second is refused. */
+    /** One consumer gets everything, in log order, through retries too. A second is refused. */
     EXCLUSIVE,
     /** One consumer gets everything, in log order. The others stand by, and the longest-serving takes over. */
     FAILOVER,

@@ -1,7 +1,5 @@
 package dev.jetlane.messaging.client;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -25,6 +23,9 @@ final class PrefetchBuffer {
     private static final long LEAST_AHEAD_NANOS = TimeUnit.MILLISECONDS.toNanos(120);
     private static final long MOST_AHEAD_NANOS = TimeUnit.SECONDS.toNanos(1);
     private static final long REPORT_WITHIN_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
+    /** A handler call this long gives back what was fetched ahead, while that still costs no attempt. */
+    private static final long STUCK_NANOS = 2 * MOST_AHEAD_NANOS;
+
     private static final int MAX_QUEUED_BYTES = 8 << 20;
     /** A handler that takes longer than this many leases counts as hung, and its message goes to another consumer. */
     private static final int MAX_LEASES_PER_MESSAGE = 10;
@@ -33,7 +34,7 @@ final class PrefetchBuffer {
     private final List<String> acks = new ArrayList<>();
     private final Map<String, String> nacks = new LinkedHashMap<>();
     private final List<String> releases = new ArrayList<>();
-    /** Keys whose messages were given back since the last call. The answer under way may hold later ones. */
+    /** Order keys whose messages were given back since the last call. The answer under way may hold later ones. */
     private final Set<String> brokenKeys = new HashSet<>();
 
     private @Nullable Message current;
@@ -50,7 +51,7 @@ final class PrefetchBuffer {
     private long leaseNanos = Long.MAX_VALUE;
     private long queuedBytes;
     private boolean renewing;
-    private boolean keyOrder;
+    private Mode mode = Mode.SHARED;
     private boolean stopped;
 
     /** Waits for a message to handle; null once stopped. */
@@ -100,6 +101,10 @@ final class PrefetchBuffer {
             pause(wait);
         }
         calledAt = System.nanoTime();
+        boolean stuck = nanosUntilStuck(calledAt) <= 0;
+        if (stuck) {
+            release(message -> true);
+        }
         renewing = size() == 0 || nanosUntilRenewal(calledAt) <= 0;
         List<String> extensions = renewing
                 ? Stream.concat(Stream.ofNullable(current), queue.stream())
@@ -114,7 +119,7 @@ final class PrefetchBuffer {
         if (stopped && current == null) {
             return SubscriptionCall.leave(consumer, settlement);
         }
-        int room = stopped || queuedBytes > MAX_QUEUED_BYTES ? 0 : target() - size();
+        int room = stopped || stuck || queuedBytes > MAX_QUEUED_BYTES ? 0 : target() - size();
         return SubscriptionCall.exchange(
                 consumer,
                 settlement,
@@ -126,7 +131,12 @@ final class PrefetchBuffer {
             return 0;
         }
         long now = System.nanoTime();
-        return hasNews() ? REPORT_WITHIN_NANOS - (now - calledAt) : nanosUntilRenewal(now);
+        long due = hasNews() ? REPORT_WITHIN_NANOS - (now - calledAt) : nanosUntilRenewal(now);
+        return queue.isEmpty() ? due : Math.min(due, nanosUntilStuck(now));
+    }
+
+    private long nanosUntilStuck(long now) {
+        return Math.min(STUCK_NANOS, leaseNanos) - (current == null ? 0 : now - startedAt);
     }
 
     private long nanosUntilRenewal(long now) {
@@ -137,7 +147,7 @@ final class PrefetchBuffer {
     /** Takes in the answer to the last call. Leases count from when that was sent, which is the safe side. */
     synchronized void answered(SubscriptionAnswer answer, long sentAt) {
         leaseNanos = TimeUnit.MILLISECONDS.toNanos(answer.leaseMillis());
-        keyOrder = answer.mode().keepsKeyOrder();
+        mode = answer.mode();
         long servedAt = sentAt + TimeUnit.MILLISECONDS.toNanos(answer.waitedMillis());
         roundTripNanos = Math.max(System.nanoTime() - servedAt, roundTripNanos * 7 / 8);
         if (renewing) {
@@ -173,13 +183,11 @@ final class PrefetchBuffer {
     }
 
     private void breakKey(Message message) {
-        if (keyOrder && message.keyBytes() != null) {
-            brokenKeys.add(keyOf(message));
-        }
+        orderKeyOf(message).ifPresent(brokenKeys::add);
     }
 
     private boolean hasBrokenKey(Message message) {
-        return message.keyBytes() != null && brokenKeys.contains(keyOf(message));
+        return orderKeyOf(message).filter(brokenKeys::contains).isPresent();
     }
 
     /** Starts small, since one quick message says little about the next. */
@@ -209,9 +217,14 @@ final class PrefetchBuffer {
         }
     }
 
-    /** Latin-1 keeps any two different byte strings different. */
-    private static String keyOf(Message message) {
-        return new String(requireNonNull(message.keyBytes()), StandardCharsets.ISO_8859_1);
+    /** What the messages that must keep their order have in common. Latin-1 keeps any two byte strings different. */
+    private Optional<String> orderKeyOf(Message message) {
+        if (mode.hasOneActiveConsumer()) {
+            return Optional.of(String.valueOf(message.partition()));
+        }
+        return Optional.ofNullable(message.keyBytes())
+                .filter(key -> mode.keepsKeyOrder())
+                .map(key -> new String(key, StandardCharsets.ISO_8859_1));
     }
 
     private static int bytes(Message message) {

@@ -24,6 +24,9 @@ public record SubscriptionCall(
 
     private static final int MAX_CONSUMER_ID = 128;
     private static final int MAX_REASON = 300;
+    /** The wall clock is read once, so that turns of different processes compare and none goes back with it. */
+    private static final long EPOCH_MICROS = System.currentTimeMillis() * 1000 - System.nanoTime() / 1000;
+
     private static final AtomicLong TURNS = new AtomicLong();
 
     public SubscriptionCall {
@@ -37,7 +40,7 @@ public record SubscriptionCall(
     public static SubscriptionCall exchange(String consumer, Settlement settlement, Demand demand) {
         return new SubscriptionCall(
                 consumer,
-                TURNS.updateAndGet(last -> Math.max(last + 1, System.currentTimeMillis() * 1000)),
+                TURNS.updateAndGet(last -> Math.max(last + 1, EPOCH_MICROS + System.nanoTime() / 1000)),
                 settlement,
                 demand,
                 false);

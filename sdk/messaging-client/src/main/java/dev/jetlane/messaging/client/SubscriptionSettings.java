@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param mode {@code exclusive} by default; it cannot be changed later
  * @param from {@code latest} by default; it counts only when the subscription is made
  * @param lease how long a consumer may keep a message, or stay silent; 30 seconds by default
- * @param maxAttempts after this many failed attempts a message is a dead letter; 5 by default
+ * @param maxAttempts after this many failed attempts a message is a dead letter; 20 by default, which takes about 14 minutes
  * @param backoff the pause after a first negative acknowledgement, doubled for each further one; 1 second by default
  */
 public record SubscriptionSettings(
