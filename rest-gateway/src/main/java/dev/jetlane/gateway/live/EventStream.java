@@ -19,8 +19,8 @@ final class EventStream implements WriteListener {
 
     private final AsyncContext exchange;
     private final ServletOutputStream out;
-    private final Feed feed;
-    private final Backlog backlog;
+    private final RowListener listener;
+    private final StreamBacklog backlog;
     private final Executor threads;
     private final AtomicInteger wakes = new AtomicInteger();
     private final AtomicBoolean closed = new AtomicBoolean();
@@ -28,17 +28,17 @@ final class EventStream implements WriteListener {
     private long lastWrite = System.nanoTime() - HEARTBEAT_NANOS;
     private boolean unflushed;
 
-    EventStream(AsyncContext exchange, Feed feed, Executor threads) throws IOException {
-        String key = feed.selection().key();
+    EventStream(AsyncContext exchange, RowListener listener, Executor threads) throws IOException {
+        String key = listener.selection().key();
         this.exchange = exchange;
         this.out = exchange.getResponse().getOutputStream();
-        this.feed = feed;
+        this.listener = listener;
         this.backlog = key == null ? new ViewBacklog() : new KeyBacklog(key);
         this.threads = threads;
     }
 
     void start() {
-        feed.readers.add(this);
+        listener.readers.add(this);
         out.setWriteListener(this);
     }
 
@@ -61,7 +61,7 @@ final class EventStream implements WriteListener {
 
     void close() {
         if (!closed.getAndSet(true)) {
-            feed.readers.remove(this);
+            listener.readers.remove(this);
             try {
                 exchange.complete();
             } catch (IllegalStateException e) {
@@ -104,7 +104,7 @@ final class EventStream implements WriteListener {
         }
         var events = new EventBuffer();
         try {
-            backlog.writeNext(feed.rows(), events);
+            backlog.writeNext(listener.rows(), events);
         } catch (RuntimeException e) {
             LOG.debug("Rows cannot be read now, and stay owed", e);
         }

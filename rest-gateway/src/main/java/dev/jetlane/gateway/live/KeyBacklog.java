@@ -7,7 +7,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /** Follows one row. */
-final class KeyBacklog implements Backlog {
+final class KeyBacklog implements StreamBacklog {
     private final String key;
     private final AtomicLong changes = new AtomicLong(1);
     private long changesSeen;

@@ -17,7 +17,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Owns this gateway's open streams and their feeds. Thread-safe. */
+/** Owns this gateway's open streams and their listeners. Thread-safe. */
 final class LiveReads implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(LiveReads.class);
     private static final int MAX_KEY_STREAMS = 5000;
@@ -28,7 +28,7 @@ final class LiveReads implements AutoCloseable {
     private final HazelcastInstance hazelcast;
     private final ViewCatalog views;
 
-    private final Map<Selection, Feed> feeds = new ConcurrentHashMap<>();
+    private final Map<Selection, RowListener> listeners = new ConcurrentHashMap<>();
     private final ScheduledThreadPoolExecutor threads;
 
     @SuppressWarnings("FutureReturnValueIgnored") // The task handles its own failures, and ends with the pool.
@@ -43,28 +43,29 @@ final class LiveReads implements AutoCloseable {
     synchronized void open(Selection selection, HttpServletRequest request, HttpServletResponse response)
             throws IOException {
         checkRoom(selection.key() == null);
-        Feed feed = feeds.computeIfAbsent(selection, absent -> new Feed(hazelcast, views, selection));
-        feed.refresh();
+        RowListener listener =
+                listeners.computeIfAbsent(selection, absent -> new RowListener(hazelcast, views, selection));
+        listener.refresh();
         response.setContentType("text/event-stream;charset=utf-8");
         response.setHeader("Cache-Control", "no-store");
         response.setHeader("X-Accel-Buffering", "no");
         AsyncContext exchange = request.startAsync();
         exchange.setTimeout(0);
-        new EventStream(exchange, feed, threads).start();
+        new EventStream(exchange, listener, threads).start();
     }
 
     /** Ends every stream; readers reconnect to another gateway. */
     @Override
     public synchronized void close() {
         threads.shutdownNow();
-        feeds.values().forEach(feed -> feed.readers.forEach(EventStream::close));
+        listeners.values().forEach(listener -> listener.readers.forEach(EventStream::close));
     }
 
     private void checkRoom(boolean wholeView) {
         int limit = wholeView ? MAX_VIEW_STREAMS : MAX_KEY_STREAMS;
-        int open = feeds.values().stream()
-                .filter(feed -> (feed.selection().key() == null) == wholeView)
-                .mapToInt(feed -> feed.readers.size())
+        int open = listeners.values().stream()
+                .filter(listener -> (listener.selection().key() == null) == wholeView)
+                .mapToInt(listener -> listener.readers.size())
                 .sum();
         if (threads.isShutdown()) {
             throw Refused.unavailable("This gateway is stopping");
@@ -75,23 +76,23 @@ final class LiveReads implements AutoCloseable {
     }
 
     private void tick() {
-        for (Feed feed : feeds.values()) {
+        for (RowListener listener : listeners.values()) {
             try {
-                if (removeIfUnread(feed)) {
-                    feed.close();
+                if (removeIfUnread(listener)) {
+                    listener.close();
                 } else {
-                    feed.refresh();
+                    listener.refresh();
                 }
             } catch (Refused undeployed) {
-                feed.readers.forEach(EventStream::close);
+                listener.readers.forEach(EventStream::close);
             } catch (RuntimeException e) {
-                LOG.debug("The cluster is away; the feed is refreshed when it is back", e);
+                LOG.debug("The cluster is away; the listener is refreshed when it is back", e);
             }
-            feed.readers.forEach(EventStream::wake);
+            listener.readers.forEach(EventStream::wake);
         }
     }
 
-    private synchronized boolean removeIfUnread(Feed feed) {
-        return feed.readers.isEmpty() && feeds.remove(feed.selection(), feed);
+    private synchronized boolean removeIfUnread(RowListener listener) {
+        return listener.readers.isEmpty() && listeners.remove(listener.selection(), listener);
     }
 }

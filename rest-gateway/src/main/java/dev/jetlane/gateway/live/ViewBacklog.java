@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Follows all rows: a listing first, and then the keys that changed. Past a limit of those, it lists them all again. */
-final class ViewBacklog implements Backlog {
+final class ViewBacklog implements StreamBacklog {
     static final int MAX_CHANGED_KEYS = 20_000;
 
     private static final int BYTES_AT_ONCE = 512 * 1024;

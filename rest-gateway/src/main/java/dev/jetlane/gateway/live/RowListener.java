@@ -19,7 +19,7 @@ import java.util.concurrent.CopyOnWriteArraySet;
 import org.jspecify.annotations.Nullable;
 
 /** The one map listener that all readers of a selection share. Thread-safe. */
-final class Feed {
+final class RowListener {
     /** A listener hears everything only while this stays the same. */
     private record Wiring(ViewId view, Set<Member> members, Set<?> connections) {}
 
@@ -32,7 +32,7 @@ final class Feed {
     private volatile @Nullable Registration registration;
     private boolean closed;
 
-    Feed(HazelcastInstance hazelcast, ViewCatalog views, Selection selection) {
+    RowListener(HazelcastInstance hazelcast, ViewCatalog views, Selection selection) {
         this.hazelcast = hazelcast;
         this.views = views;
         this.selection = selection;
@@ -43,7 +43,7 @@ final class Feed {
     }
 
     Rows rows() {
-        return requireNonNull(registration, "A feed has readers only after its first refresh")
+        return requireNonNull(registration, "A listener has readers only after its first refresh")
                 .rows();
     }
 
@@ -64,8 +64,8 @@ final class Feed {
         Rows rows = views.rows(view);
         String key = selection.key();
         UUID id = key == null
-                ? rows.map().addEntryListener(new Listener(), false)
-                : rows.map().addEntryListener(new Listener(), key, false);
+                ? rows.map().addEntryListener(new MapEvents(), false)
+                : rows.map().addEntryListener(new MapEvents(), key, false);
         registration = new Registration(wiring, rows, id);
         readers.forEach(EventStream::startOver);
         remove(old);
@@ -82,7 +82,7 @@ final class Feed {
         }
     }
 
-    private final class Listener extends EntryAdapter<String, HazelcastJsonValue> {
+    private final class MapEvents extends EntryAdapter<String, HazelcastJsonValue> {
         @Override
         public void onEntryEvent(EntryEvent<String, HazelcastJsonValue> event) {
             readers.forEach(reader -> reader.changed(event.getKey()));

@@ -3,7 +3,7 @@ package dev.jetlane.gateway.live;
 import dev.jetlane.views.Rows;
 
 /** What one reader is still owed. Any thread may tell it of changes; one at a time takes the events. */
-interface Backlog {
+interface StreamBacklog {
     void changed(String key);
 
     /** Changes may have been missed. */
