@@ -66,6 +66,22 @@ class LiveReadsTest {
     }
 
     @Test
+    void aReaderThatReconnectsIsFirstToldToDropItsRows(LocalStack stack) throws IOException {
+        String view = createView(stack, "live_again", "{\"id\":\"kept\"}");
+        for (String path : List.of(view, view + "/kept")) {
+            try (BufferedReader events = open(stack, path, "Last-Event-ID", "gone")) {
+                assertThat(next(events)).startsWith("event: reset");
+                assertThat(next(events)).startsWith("id: kept");
+                assertThat(next(events)).startsWith("event: synced");
+            }
+        }
+        try (BufferedReader events = open(stack, view + "/gone", "Last-Event-ID", "gone")) {
+            assertThat(next(events)).startsWith("event: reset");
+            assertThat(next(events)).startsWith("event: synced");
+        }
+    }
+
+    @Test
     void anUnknownViewIsRefused(LocalStack stack) {
         stack.call("GET", "/api/views/no_such_view", "", "Accept", "text/event-stream")
                 .problem(404);
@@ -80,13 +96,16 @@ class LiveReadsTest {
         return path;
     }
 
-    private static BufferedReader open(LocalStack stack, String path) throws IOException {
+    private static BufferedReader open(LocalStack stack, String path, String... header) throws IOException {
         URLConnection connection = URI.create(
                         "http://127.0.0.1:" + stack.gateway().port() + path)
                 .toURL()
                 .openConnection();
         connection.setRequestProperty("Authorization", "Bearer " + LocalStack.DATA_TOKEN);
         connection.setRequestProperty("Accept", "text/event-stream");
+        if (header.length > 0) {
+            connection.setRequestProperty(header[0], header[1]);
+        }
         return new BufferedReader(new InputStreamReader(connection.getInputStream(), UTF_8));
     }
 

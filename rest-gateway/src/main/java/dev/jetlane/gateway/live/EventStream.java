@@ -28,12 +28,12 @@ final class EventStream implements WriteListener {
     private long lastWrite = System.nanoTime() - HEARTBEAT_NANOS;
     private boolean unflushed;
 
-    EventStream(AsyncContext exchange, RowListener listener, Executor threads) throws IOException {
+    EventStream(AsyncContext exchange, RowListener listener, boolean reconnected, Executor threads) throws IOException {
         String key = listener.selection().key();
         this.exchange = exchange;
         this.out = exchange.getResponse().getOutputStream();
         this.listener = listener;
-        this.backlog = key == null ? new ViewBacklog() : new KeyBacklog(key);
+        this.backlog = key == null ? new ViewBacklog(reconnected) : new KeyBacklog(key, reconnected);
         this.threads = threads;
     }
 

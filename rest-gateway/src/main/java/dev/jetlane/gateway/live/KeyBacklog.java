@@ -9,11 +9,13 @@ import org.jspecify.annotations.Nullable;
 /** Follows one row. */
 final class KeyBacklog implements StreamBacklog {
     private final String key;
+    private final boolean reconnected;
     private final AtomicLong changes = new AtomicLong(1);
     private long changesSeen;
     private byte @Nullable [] sent;
 
-    KeyBacklog(String key) {
+    KeyBacklog(String key, boolean reconnected) {
+        this.reconnected = reconnected;
         this.key = key;
     }
 
@@ -35,6 +37,9 @@ final class KeyBacklog implements StreamBacklog {
         }
         Row row = rows.get(key);
         byte[] json = row == null ? null : row.json();
+        if (changesSeen == 0 && reconnected) {
+            events.reset();
+        }
         if (!Arrays.equals(json, sent)) {
             events.row(key, row);
         }

@@ -51,7 +51,9 @@ final class LiveReads implements AutoCloseable {
         response.setHeader("X-Accel-Buffering", "no");
         AsyncContext exchange = request.startAsync();
         exchange.setTimeout(0);
-        new EventStream(exchange, listener, threads).start();
+        // An EventSource that reconnects by itself keeps its rows, and has missed the deletions in between.
+        boolean reconnected = request.getHeader("Last-Event-ID") != null;
+        new EventStream(exchange, listener, reconnected, threads).start();
     }
 
     /** Ends every stream; readers reconnect to another gateway. */

@@ -27,6 +27,10 @@ final class ViewBacklog implements StreamBacklog {
     private boolean listedBefore;
     private int rowsAtOnce = 20;
 
+    ViewBacklog(boolean reconnected) {
+        this.listedBefore = reconnected;
+    }
+
     @Override
     public synchronized void changed(String key) {
         if (!listingOwed && changed.add(key) && changed.size() > MAX_CHANGED_KEYS) {
