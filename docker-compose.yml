@@ -50,6 +50,25 @@ services:
       - redpanda.write_caching_default=false
       - --set
       - redpanda.enable_metrics_reporter=false
+      # For topics that your own producers create.
+      - --set
+      - redpanda.default_topic_partitions=4
+      # Each partition reserves this much disk ahead, 32 MiB by default.
+      - --set
+      - redpanda.segment_fallocation_step=1048576
+      # Views commit all the time. By default the transaction log has 50 partitions and keeps a week in 1 GiB segments.
+      # It must keep its records for at least as long as an idle transactional id lasts: here, two hours.
+      - --set
+      - redpanda.transaction_coordinator_partitions=4
+      - --set
+      - redpanda.transaction_coordinator_log_segment_size=33554432
+      - --set
+      - redpanda.transaction_coordinator_delete_retention_ms=7200000
+      - --set
+      - redpanda.transactional_id_expiration_ms=7200000
+    # Redpanda allows one partition for every five open files, and Docker may allow only 1,024 files.
+    ulimits:
+      nofile: {soft: 65535, hard: 65535}
     ports: ["127.0.0.1:9092:19092"]
     volumes: ["redpanda-data:/var/lib/redpanda/data"]
     mem_limit: 1280m
@@ -135,6 +154,10 @@ services:
       # No sign-in. A container that starts again is configured already, which is no reason to stop.
       MC_INIT_CMD: ./bin/mc-conf.sh dev-mode configure || true
       MC_PHONE_HOME_ENABLED: "false"
+      # Its heap would otherwise take 80% of the container, and leave too little for the rest of the JVM.
+      CONTAINER_SUPPORT: "false"
+      MIN_HEAP_SIZE: 256m
+      MAX_HEAP_SIZE: 512m
       JAVA_OPTS: -Dhazelcast.mc.phone.home.enabled=false
     ports: ["127.0.0.1:8080:8080"]
     mem_limit: 1g

@@ -9,12 +9,15 @@ IDLE = ["sleep", "infinity"]
 def redpanda(service, folder):
     """The embedded Kafka, with Redpanda's listeners and its volume."""
     flags = dict(word.split("=", 1) for word in service["command"] if word.startswith("--") and "=" in word)
+    properties = dict(word.split("=", 1) for word in service["command"] if word.startswith("redpanda."))
     settings = folder / "broker.properties"
     settings.write_text(
         f"listeners={flags['--kafka-addr']},CONTROLLER://127.0.0.1:9093\n"
         f"advertised.listeners={flags['--advertise-kafka-addr']}\n"
         "listener.security.protocol.map=internal:PLAINTEXT,external:PLAINTEXT,CONTROLLER:PLAINTEXT\n"
         "inter.broker.listener.name=internal\n"
+        f"num.partitions={properties['redpanda.default_topic_partitions']}\n"
+        f"transactional.id.expiration.ms={properties['redpanda.transactional_id_expiration_ms']}\n"
     )
     return {
         "user": "0:0",
