@@ -29,7 +29,11 @@ public final class SubscriptionCommands {
                     status.path("retrying").asLong(),
                     status.path("deadLetters").asLong());
             if (!status.path("running").asBoolean()) {
-                notes.add(name + ": its job does not answer");
+                notes.add(name + ": " + status.path("problem").asString("its job does not answer"));
+            }
+            if (status.path("missed").asLong() > 0) {
+                notes.add("%s: retention removed %s offsets before they were delivered"
+                        .formatted(name, status.path("missed")));
             }
             status.path("blocking").forEach(blocker -> notes.add(name + ": " + describe(blocker)));
         }

@@ -61,5 +61,6 @@ public final class DeployCommand implements Runnable {
                             unit.path("version").asString(),
                             unit.hasNonNull("note") ? ". " + unit.path("note").asString() : ""));
         }
+        result.path("warnings").forEach(warning -> Terminal.note(warning.asString()));
     }
 }

@@ -61,11 +61,11 @@ public final class Simulator implements AutoCloseable {
     }
 
     private static void createTopics(Topics topics, SimulatedTraffic traffic) {
-        topics.create(MachineShop.PROFILES, Topic.DEFAULT_PARTITIONS, Map.of("cleanup.policy", "compact"));
-        topics.create(MachineShop.EVENTS, Topic.DEFAULT_PARTITIONS, Map.of());
+        topics.ensureUserTopic(MachineShop.PROFILES, Topic.DEFAULT_PARTITIONS, true);
+        topics.ensureUserTopic(MachineShop.EVENTS, Topic.DEFAULT_PARTITIONS, false);
         if (traffic.shop()) {
             for (String topic : List.of(BeerShop.ORDERS, BeerShop.STOCKS, BeerShop.QUOTES)) {
-                topics.create(topic, Topic.DEFAULT_PARTITIONS, Map.of());
+                topics.ensureUserTopic(topic, Topic.DEFAULT_PARTITIONS, false);
             }
         }
     }

@@ -101,7 +101,7 @@ public final class StatusReport {
         var table =
                 new TextTable("SUBSCRIPTION", "TOPIC", "MODE", "CONSUMERS", "BACKLOG", "RETRYING", "DEAD LETTERS", "");
         for (JsonNode subscription : subscriptions) {
-            JsonNode blocking = subscription.path("blocking").path(0);
+
             table.row(
                     subscription.path("name"),
                     subscription.path("topic"),
@@ -110,14 +110,25 @@ public final class StatusReport {
                     subscription.path("backlog"),
                     subscription.path("retrying"),
                     subscription.path("deadLetters"),
-                    blocking.isMissingNode()
-                            ? ""
-                            : "oldest open: key %s, attempt %s, %s"
-                                    .formatted(
-                                            blocking.path("key"),
-                                            blocking.path("attempt"),
-                                            blocking.path("reason").asString("")));
+                    remark(subscription));
         }
         return table;
+    }
+
+    private static String remark(JsonNode subscription) {
+        JsonNode blocking = subscription.path("blocking").path(0);
+        if (subscription.hasNonNull("problem")) {
+            return subscription.path("problem").asString();
+        }
+        long missed = subscription.path("missed").asLong(0);
+        String lost = missed > 0 ? "%d offsets expired before they were delivered. ".formatted(missed) : "";
+        return blocking.isMissingNode()
+                ? lost.strip()
+                : lost
+                        + "oldest open: key %s, attempt %s, %s"
+                                .formatted(
+                                        blocking.path("key"),
+                                        blocking.path("attempt"),
+                                        blocking.path("reason").asString(""));
     }
 }

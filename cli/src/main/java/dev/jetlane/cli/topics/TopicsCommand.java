@@ -24,7 +24,7 @@ final class TopicsCommand {
             @Option(
                             names = "--retention",
                             paramLabel = "TIME",
-                            description = "How long to keep records, such as 7d (default: the broker's).")
+                            description = "How long to keep records, such as 7d (default: for good).")
                     @Nullable
                     Duration retention,
             @Option(names = "--compact", description = "Keep the latest record of each key for good.") @Nullable
@@ -52,7 +52,7 @@ final class TopicsCommand {
         topics.forEach(topic -> table.row(
                 topic.path("name"),
                 topic.path("partitions"),
-                topic.path("records"),
+                topic.path("recordsExact").asBoolean(true) ? topic.path("records") : "at most " + topic.path("records"),
                 topic.path("retention").asString("for good"),
                 topic.path("compact")));
         table.print();

@@ -12,7 +12,7 @@ import tools.jackson.databind.JsonNode;
 
 @Command(
         name = "dead-letters",
-        description = "Show or replay the records that a view, window or subscription gave up on.")
+        description = "Show, replay or discard the records that a view, window or subscription gave up on.")
 final class DeadLettersCommand {
     private static final String NAME = "A view, a window, or TOPIC.SUBSCRIPTION.";
     private static final int SHOWN_LENGTH = 200;
@@ -58,6 +58,12 @@ final class DeadLettersCommand {
                                 .path("replayed")
                                 .asLong(),
                         "dead letter"));
+    }
+
+    @Command(description = "Take them off the list for good, without handing them to their owner.")
+    void discard(@Mixin ClientOptions gateway, @Parameters(paramLabel = "NAME", description = NAME) String name) {
+        long discarded = gateway.client().delete(path(name)).path("discarded").asLong();
+        Terminal.line("Discarded " + Terminal.count(discarded, "dead letter"));
     }
 
     private static String path(String name) {

@@ -13,6 +13,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
@@ -20,7 +21,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Lists and replays the dead letters of a view, a window or a subscription. */
+/** Lists, replays and discards the dead letters of a view, a window or a subscription. */
 @RestController
 @RequestMapping("/api/dead-letters/{name}")
 public final class DeadLetterController {
@@ -62,6 +63,11 @@ public final class DeadLetterController {
     @PostMapping("/replay")
     Map<String, Long> replay(@PathVariable String name) {
         return Map.of("replayed", subscriptions.exists(name) ? subscriptions.replay(name) : views.replay(name));
+    }
+
+    @DeleteMapping
+    Map<String, Long> discard(@PathVariable String name) {
+        return Map.of("discarded", subscriptions.discard(name));
     }
 
     private static Shown show(DeadLetter letter) {

@@ -6,6 +6,9 @@ public enum Access {
     DATA,
     ADMIN;
 
+    /** The request attribute that tells a handler under {@code /api} its caller's access. */
+    public static final String ATTRIBUTE = "jetlane.access";
+
     public boolean includes(Access needed) {
         return compareTo(needed) >= 0;
     }

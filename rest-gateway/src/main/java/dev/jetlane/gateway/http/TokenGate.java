@@ -1,5 +1,6 @@
 package dev.jetlane.gateway.http;
 
+import dev.jetlane.state.Namespace;
 import jakarta.servlet.Filter;
 import jakarta.servlet.FilterChain;
 import jakarta.servlet.ServletException;
@@ -8,9 +9,11 @@ import jakarta.servlet.ServletResponse;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
+import java.util.Map;
 import java.util.Optional;
 import org.springframework.web.method.HandlerMethod;
 import org.springframework.web.servlet.HandlerInterceptor;
+import org.springframework.web.servlet.HandlerMapping;
 
 /**
  * Guards {@code /api}. As a filter it turns away callers with no token before they learn which paths exist; as an
@@ -35,7 +38,15 @@ record TokenGate(Tokens tokens) implements Filter, HandlerInterceptor {
                         .or(() -> Optional.ofNullable(method.getBeanType().getAnnotation(Needs.class))))
                 .map(Needs::value)
                 .orElse(Access.ADMIN);
-        return admits(request, response, needed);
+        request.setAttribute(Access.ATTRIBUTE, tokens.accessOf(request));
+        return admits(request, response, namesDeadLetters(request) ? Access.ADMIN : needed);
+    }
+
+    /** Dead letters are the admin's, by whichever path their topic is reached. */
+    private static boolean namesDeadLetters(HttpServletRequest request) {
+        return request.getAttribute(HandlerMapping.URI_TEMPLATE_VARIABLES_ATTRIBUTE) instanceof Map<?, ?> variables
+                && variables.get("topic") instanceof String topic
+                && Namespace.holdsDeadLetters(topic);
     }
 
     private boolean admits(HttpServletRequest request, HttpServletResponse response, Access needed) throws IOException {

@@ -24,6 +24,7 @@ import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PutMapping;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
@@ -38,7 +39,13 @@ public final class TopicController {
     private final UserTopics topics;
     private final Semaphore readers = new Semaphore(32);
 
-    record Shown(String name, int partitions, @Nullable String retention, boolean compact, long records) {
+    record Shown(
+            String name,
+            int partitions,
+            @Nullable String retention,
+            boolean compact,
+            long records,
+            boolean recordsExact) {
         /** Whole days are written as days, as they are given. */
         static Shown of(TopicSummary topic) {
             Duration retention = topic.retention();
@@ -46,7 +53,8 @@ public final class TopicController {
             if (retention != null && retention.equals(Duration.ofDays(retention.toDays()))) {
                 text = "P" + retention.toDays() + "D";
             }
-            return new Shown(topic.name(), topic.partitions(), text, topic.compact(), topic.records());
+            return new Shown(
+                    topic.name(), topic.partitions(), text, topic.compact(), topic.records(), topic.recordsExact());
         }
     }
 
@@ -70,8 +78,8 @@ public final class TopicController {
 
     @Needs(Access.DATA)
     @GetMapping("/api/topics")
-    List<Shown> list() {
-        return topics.list(true).stream().map(Shown::of).toList();
+    List<Shown> list(@RequestAttribute(Access.ATTRIBUTE) Access access) {
+        return topics.list(access == Access.ADMIN).stream().map(Shown::of).toList();
     }
 
     @Needs(Access.DATA)

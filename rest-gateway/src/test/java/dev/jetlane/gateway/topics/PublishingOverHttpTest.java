@@ -2,7 +2,13 @@ package dev.jetlane.gateway.topics;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.jetlane.api.Application;
+import dev.jetlane.api.Deployment;
+import dev.jetlane.api.Topic;
 import dev.jetlane.gateway.LocalStack;
+import dev.jetlane.state.DeadLetter;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
@@ -81,5 +87,52 @@ class PublishingOverHttpTest {
         stack.call("PUT", path, "{\"retention\":\"a week\"}").problem(400);
         stack.call("PUT", path, "", "Authorization", "Bearer " + LocalStack.DATA_TOKEN)
                 .problem(403);
+    }
+
+    @Test
+    void deadLetterTopicsOfAnyNamespaceAreClosedToTheDataToken() {
+        String[] dataToken = {"Authorization", "Bearer " + LocalStack.DATA_TOKEN};
+        for (String name : List.of("jetlane.dead-letters.closed", "staging.dead-letters.closed")) {
+            DeadLetter.ensureTopic(stack.platform().broker(), name);
+            String topic = "/api/topics/" + name;
+            for (String read : List.of("", "/records", "/subscriptions", "/subscriptions/s")) {
+                stack.call("GET", topic + read, "", dataToken).problem(403);
+            }
+            stack.call("GET", topic.replace(".", "%2E") + "/records", "", dataToken)
+                    .problem(403);
+            stack.call("POST", topic, "{}", dataToken).problem(403);
+            stack.call("PUT", topic + "/subscriptions/s", "", dataToken).problem(403);
+            stack.call("POST", topic + "/subscriptions/s/receive?consumer=x", "", dataToken)
+                    .problem(403);
+            stack.call("POST", topic + "/subscriptions/s/exchange", "", dataToken)
+                    .problem(403);
+            assertThat(stack.call("GET", "/api/topics", "", dataToken).ok().findValuesAsString("name"))
+                    .doesNotContain(name);
+            assertThat(stack.get("/api/topics").ok().findValuesAsString("name")).contains(name);
+            stack.get(topic + "/records").ok();
+        }
+    }
+
+    /** Declares the topic that the setting {@code topic} names as compacted, and a plain one beside it. */
+    public static final class Prices implements Application {
+        @Override
+        public void declare(Deployment deployment) {
+            String topic = deployment.setting("topic");
+            deployment.topic(Topic.named(topic).compacted());
+            deployment.topic(Topic.named(topic + "-plain"));
+            deployment.service("declares_topics", "v1").get(request -> topic);
+        }
+    }
+
+    @Test
+    void deployKeepsEverythingInItsTopicsAndReportsOneThatIsNotAsDeclared() {
+        assertThat(stack.call("PUT", path, "").ok().path("retention").isString())
+                .isFalse();
+        String topic = path.substring(path.lastIndexOf('/') + 1);
+        JsonNode result = stack.deploy(Prices.class, Map.of("topic", topic)).ok();
+        stack.call("DELETE", "/api/deployments/declares_topics/v1?force=true", "")
+                .ok();
+        assertThat(result.path("warnings")).singleElement().asString().contains(topic, "is not compacted");
+        assertThat(stack.get(path + "-plain").ok().path("retention").isString()).isFalse();
     }
 }

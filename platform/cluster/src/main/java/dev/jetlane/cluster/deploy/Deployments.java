@@ -93,7 +93,8 @@ public final class Deployments {
             Predicate<Unit> identical = old -> old.jar() != null
                     && old.jar().hash().equals(jar.hash())
                     && store.settings(old.jar()).equals(options.settings());
-            return new DeployResult(jar.hash(), admit(inspection, identical, options), false);
+            List<String> warnings = CompactionCheck.mismatches(broker.topics(), inspection.topics());
+            return new DeployResult(jar.hash(), admit(inspection, identical, options), false, warnings);
         } finally {
             discardIfUnused(store, jar);
         }
@@ -175,8 +176,7 @@ public final class Deployments {
     }
 
     private void create(Inspection.WantedTopic topic) {
-        Map<String, String> settings = topic.compact() ? Map.of("cleanup.policy", "compact") : Map.of();
-        broker.topics().create(topic.name(), topic.partitions(), settings);
+        broker.topics().ensureUserTopic(topic.name(), topic.partitions(), topic.compact());
     }
 
     private void awaitAnswers(List<Unit> units, List<Unit> added, DeployOptions options) {
