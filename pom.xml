@@ -16,6 +16,7 @@
     <module>platform/broker</module>
     <module>routing</module>
     <module>dispatcher</module>
+    <module>platform/sql</module>
     <module>platform/state</module>
     <module>platform/views</module>
     <module>sdk/messaging-client</module>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>dev.jetlane</groupId>
         <artifactId>binding</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jetlane</groupId>
+        <artifactId>sql</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

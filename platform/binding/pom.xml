@@ -16,6 +16,10 @@
       <artifactId>api</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>foundation</artifactId>
+    </dependency>
+    <dependency>
       <groupId>tools.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>

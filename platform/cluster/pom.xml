@@ -21,6 +21,10 @@
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
+      <artifactId>sql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
       <artifactId>messaging</artifactId>
     </dependency>
     <dependency>

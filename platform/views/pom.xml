@@ -29,6 +29,10 @@
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
+      <artifactId>sql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
       <artifactId>state</artifactId>
     </dependency>
     <dependency>

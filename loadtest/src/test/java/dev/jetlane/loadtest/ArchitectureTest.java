@@ -65,11 +65,12 @@ class ArchitectureTest {
             broker              | broker Kafka KafkaServer
             routing             | routing api Jackson
             dispatcher          | dispatcher api binding routing Hazelcast Jackson Spring Logging
+            sql                 | sql binding internals Hazelcast Jackson
             state               | state Hazelcast Kafka Logging
-            views               | views api binding state Hazelcast Kafka Jackson Logging
+            views               | views api binding sql state Hazelcast Kafka Jackson Logging
             messaging-client    | messaging.client messaging.spring Jackson Spring
             messaging           | messaging api binding state Hazelcast Kafka Jackson Logging
-            cluster             | cluster api binding routing dispatcher state views messaging Hazelcast Kafka Jackson Logging ASM
+            cluster             | cluster api binding sql routing dispatcher state views messaging Hazelcast Kafka Jackson Logging ASM
             rest-gateway        | gateway api binding routing dispatcher state views messaging cluster Hazelcast Kafka Jackson Spring Web Logging
             testkit             | testkit api binding dispatcher views Jackson
             cli                 | cli api binding broker routing state messaging cluster gateway Kafka Jackson Logging Terminal

@@ -1,7 +1,8 @@
 package dev.jetlane.cli.publish;
 
 import dev.jetlane.binding.Binding;
-import dev.jetlane.binding.FieldNames;
+import dev.jetlane.binding.NamedField;
+import dev.jetlane.binding.Unreadable;
 import dev.jetlane.cli.terminal.Progress;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -25,7 +26,6 @@ import tools.jackson.core.json.JsonReadFeature;
 
 /** JSON objects one after another, or in arrays. Numbers are passed on digit for digit. */
 final class JsonFile implements EventFile {
-    private static final int MAX_REMEMBERED_NAMES = 1000;
     private static final JsonFactory JSON = JsonFactory.builder()
             .enable(JsonReadFeature.ALLOW_JAVA_COMMENTS, JsonReadFeature.ALLOW_TRAILING_COMMA)
             .enable(StreamReadFeature.STRICT_DUPLICATE_DETECTION)
@@ -37,8 +37,7 @@ final class JsonFile implements EventFile {
 
     private final InputText source;
     private final @Nullable String keyField;
-    private final String plainKeyField;
-    private final Map<String, Boolean> resemblesKey = new HashMap<>();
+    private final @Nullable NamedField key;
 
     /** Where the event being read begins: a line that was cut short is noticed only on the next. */
     private long line;
@@ -48,7 +47,7 @@ final class JsonFile implements EventFile {
     JsonFile(InputText source, @Nullable String keyField) {
         this.source = source;
         this.keyField = keyField;
-        this.plainKeyField = keyField == null ? "" : FieldNames.plain(keyField);
+        this.key = keyField == null ? null : NamedField.key(keyField);
     }
 
     @Override
@@ -118,12 +117,12 @@ final class JsonFile implements EventFile {
 
     private void checkEvent(JsonParser parser, JsonGenerator measured, LongSupplier size) {
         long limit = size.getAsLong() + MAX_EVENT_BYTES;
-        var keys = new HashMap<String, Optional<String>>(2);
+        NamedField.Search search = key == null ? null : key.search();
         int depth = 0;
         while (true) {
-            if (depth == 1 && isKeyValue(parser)) {
-                boolean usable = parser.currentToken().isScalarValue() && parser.currentToken() != JsonToken.VALUE_NULL;
-                keys.put(parser.currentName(), usable ? Optional.of(parser.getString()) : Optional.empty());
+            JsonToken token = parser.currentToken();
+            if (search != null && depth == 1 && (token.isScalarValue() || token.isStructStart())) {
+                search.offer(parser);
             }
             depth += copyToken(parser, measured);
             if (size.getAsLong() > limit) {
@@ -134,35 +133,13 @@ final class JsonFile implements EventFile {
             }
             parser.nextToken();
         }
-        if (keyField != null) {
-            checkKey(keyField, keys);
+        if (search != null && keyField != null) {
+            try {
+                EventFile.checkKey(source, line, keyField, search.text());
+            } catch (Unreadable e) {
+                throw source.fault(line, e.reason());
+            }
         }
-    }
-
-    /** Chooses as the gateway does: the field of exactly the given name, or else the only one that resembles it. */
-    private void checkKey(String field, Map<String, Optional<String>> candidates) {
-        if (candidates.isEmpty()) {
-            throw source.fault(line, "The event has no field '%s' to take its key from".formatted(field));
-        }
-        if (candidates.size() > 1 && !candidates.containsKey(field)) {
-            throw source.fault(line, "Several fields are named like '%s'; give the exact name".formatted(field));
-        }
-        String key = candidates
-                .getOrDefault(field, candidates.values().iterator().next())
-                .orElseThrow(() -> source.fault(line, "The key '%s' must be text or a number".formatted(field)));
-        EventFile.checkKey(source, line, field, key);
-    }
-
-    private boolean isKeyValue(JsonParser parser) {
-        JsonToken token = parser.currentToken();
-        if (keyField == null || token == JsonToken.PROPERTY_NAME || token.isStructEnd()) {
-            return false;
-        }
-        if (resemblesKey.size() > MAX_REMEMBERED_NAMES) {
-            resemblesKey.clear();
-        }
-        return resemblesKey.computeIfAbsent(
-                parser.currentName(), name -> FieldNames.plain(name).equals(plainKeyField));
     }
 
     /** Returns by how much the token changes the depth. */

@@ -18,6 +18,7 @@ import tools.jackson.core.json.JsonFactory;
 import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
@@ -56,6 +57,10 @@ public final class Binding {
         return value instanceof CharSequence text ? text.toString().getBytes(UTF_8) : json(value);
     }
 
+    public RowFields fieldsOf(Class<?> rowType) {
+        return RowFields.of(rowMapper._serializationContext(), rowType);
+    }
+
     /** @param create makes a fold's empty state; null for the row type of a reduce */
     public <S> StateCodec<S> state(Class<? extends S> type, @Nullable Supplier<S> create) {
         CBORMapper mapper = CBORMapper.builder()
@@ -84,6 +89,7 @@ public final class Binding {
         return JsonMapper.builder(factory)
                 .addModule(new SimpleModule().setDeserializerModifier(new Deserializers(rules)))
                 .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES, MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
+                .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
                 .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
                 .build();
     }

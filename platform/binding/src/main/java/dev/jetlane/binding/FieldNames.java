@@ -4,6 +4,11 @@ package dev.jetlane.binding;
 public final class FieldNames {
     private FieldNames() {}
 
+    /** Whether two plain names match. Names with no letter or digit, such as {@code #} and {@code %}, never do. */
+    static boolean isMatch(String plain, String other) {
+        return !plain.isEmpty() && plain.equals(other);
+    }
+
     /** Equal for names that differ only in letter case, spaces and punctuation. */
     public static String plain(String name) {
         var plain = new StringBuilder(name.length());

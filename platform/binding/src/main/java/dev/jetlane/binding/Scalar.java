@@ -61,10 +61,10 @@ enum Scalar {
                 case TIME -> Times.parse(text, rules.times());
             };
         } catch (NumberFormatException e) {
-            throw new Unreadable("'%s' is not a number".formatted(Times.shortened(text)));
+            throw new Unreadable("'%s' is not a number".formatted(Unreadable.shown(text)));
         } catch (ArithmeticException e) {
             throw new Unreadable("'%s' does not fit a field of type %s"
-                    .formatted(Times.shortened(text), name().toLowerCase(Locale.ROOT)));
+                    .formatted(Unreadable.shown(text), name().toLowerCase(Locale.ROOT)));
         }
     }
 

@@ -38,6 +38,11 @@ public final class Times {
             .toFormatter(Locale.ROOT)
             .withResolverStyle(ResolverStyle.STRICT);
 
+    /** How the reader of a refusal would declare a zone, and a unit. */
+    public record Remedies(String zone, String unit) {
+        static final Remedies IN_JAVA = new Remedies("declare timeZone in the view", "declare timeUnit in the view");
+    }
+
     private Times() {}
 
     /**
@@ -46,16 +51,22 @@ public final class Times {
      * @throws Unreadable naming the cause and the remedy
      */
     public static Instant parse(String text, TimeRules rules) {
+        return parse(text, rules, Remedies.IN_JAVA);
+    }
+
+    public static Instant parse(String text, TimeRules rules, Remedies remedies) {
         try {
             Instant utc = ofUtc(text);
             if (utc != null) {
                 return utc;
             }
-            return NUMBER.matcher(text).matches() ? ofEpoch(text, rules.unit()) : ofIso(text, rules.zone());
+            return NUMBER.matcher(text).matches()
+                    ? ofEpoch(text, rules.unit(), remedies)
+                    : ofIso(text, rules.zone(), remedies);
         } catch (DateTimeException | ArithmeticException | NumberFormatException e) {
             throw new Unreadable(
                     "'%s' is not a time; write epoch milliseconds or ISO-8601, such as 2026-03-01T12:00:00Z"
-                            .formatted(shortened(text)));
+                            .formatted(Unreadable.shown(text)));
         }
     }
 
@@ -94,12 +105,11 @@ public final class Times {
         return (digits.charAt(at) - '0') * 10 + digits.charAt(at + 1) - '0';
     }
 
-    private static Instant ofEpoch(String text, @Nullable TimeUnit unit) {
+    private static Instant ofEpoch(String text, @Nullable TimeUnit unit, Remedies remedies) {
         BigDecimal number = Scalar.decimal(text);
         if (unit == null && number.compareTo(BigDecimal.valueOf(LEAST_MILLIS)) < 0) {
-            throw new Unreadable(
-                    "The time %s is so small that it must be seconds; send milliseconds, or declare timeUnit in the view"
-                            .formatted(shortened(text)));
+            throw new Unreadable("The time %s is so small that it must be seconds; send milliseconds, or %s"
+                    .formatted(Unreadable.shown(text), remedies.unit()));
         }
         BigInteger[] secondsAndNanos = number.multiply(
                         BigDecimal.valueOf((unit == null ? TimeUnit.MILLISECONDS : unit).toNanos(1)))
@@ -108,23 +118,19 @@ public final class Times {
         return Instant.ofEpochSecond(secondsAndNanos[0].longValueExact(), secondsAndNanos[1].longValue());
     }
 
-    private static Instant ofIso(String text, @Nullable ZoneId zone) {
+    private static Instant ofIso(String text, @Nullable ZoneId zone, Remedies remedies) {
         TemporalAccessor parsed = ISO.parse(text);
         if (parsed.isSupported(ChronoField.INSTANT_SECONDS)) {
             return Instant.from(parsed);
         }
         if (zone == null) {
             throw new Unreadable(
-                    "The time '%s' has no zone; add Z or an offset, or declare timeZone in the view".formatted(text));
+                    "The time '%s' has no zone; add Z or an offset, or %s".formatted(text, remedies.zone()));
         }
         LocalTime time = parsed.query(TemporalQueries.localTime());
         return LocalDate.from(parsed)
                 .atTime(time == null ? LocalTime.MIDNIGHT : time)
                 .atZone(zone)
                 .toInstant();
-    }
-
-    static String shortened(String text) {
-        return text.length() <= 60 ? text : text.substring(0, 60) + "…";
     }
 }

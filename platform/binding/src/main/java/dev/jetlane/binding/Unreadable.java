@@ -8,6 +8,11 @@ public final class Unreadable extends RuntimeException {
         super(reason, null, false, false);
     }
 
+    /** A user's text, cut to fit in a reason. */
+    static String shown(String text) {
+        return text.length() <= 60 ? text : text.substring(0, 60) + "…";
+    }
+
     public String reason() {
         return String.valueOf(getMessage());
     }

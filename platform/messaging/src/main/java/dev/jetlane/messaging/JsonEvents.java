@@ -1,6 +1,8 @@
 package dev.jetlane.messaging;
 
 import dev.jetlane.binding.Binding;
+import dev.jetlane.binding.NamedField;
+import dev.jetlane.binding.Unreadable;
 import dev.jetlane.messaging.client.MessagingException;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.refusal.Refused.Reason;
@@ -34,14 +36,14 @@ public final class JsonEvents {
     private final byte[] body;
     private final int start;
     private final JsonParser parser;
-    private final @Nullable KeyField keyField;
+    private final @Nullable NamedField keyField;
     private final List<Event> events = new ArrayList<>();
 
     private JsonEvents(byte[] body, int start, JsonParser parser, @Nullable String keyField) {
         this.body = body;
         this.start = start;
         this.parser = parser;
-        this.keyField = keyField == null ? null : new KeyField(keyField);
+        this.keyField = keyField == null ? null : NamedField.key(keyField);
     }
 
     /**
@@ -100,8 +102,8 @@ public final class JsonEvents {
         } catch (StreamReadException e) {
             // A line that was cut short is noticed only on the next one, so the event's own line is the one to name.
             throw refusal(from, Reason.INVALID, "Not valid JSON: " + e.getOriginalMessage());
-        } catch (MessagingException e) {
-            throw refusal(from, Reason.INVALID, String.valueOf(e.getMessage()));
+        } catch (Unreadable e) {
+            throw refusal(from, Reason.INVALID, e.reason());
         } catch (Refused e) {
             throw refusal(from, e.reason(), String.valueOf(e.getMessage()));
         }

@@ -14,6 +14,7 @@ import dev.jetlane.api.spec.FoldSpec;
 import dev.jetlane.api.spec.ViewSpec;
 import dev.jetlane.api.spec.WindowSpec;
 import dev.jetlane.binding.Binding;
+import dev.jetlane.sql.Mappings;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.BrokerUnavailable;
 import dev.jetlane.state.DeadLetter;
@@ -166,7 +167,16 @@ public final class Views {
 
     /** Points SQL at this version. Where rows are not records, columns come from a sample, so call it now and then. */
     public void expose(ViewId id, ViewSpec<?, ?> spec) {
-        mappings.expose(id, spec.view().rowType(), rows(id));
+        Rows rows = rows(id);
+        mappings.expose(
+                id.name(),
+                id.mapName(),
+                spec.view().rowType(),
+                () -> rows.isWhole()
+                        ? rows.page(null, Mappings.SAMPLE_ROWS, null).rows().stream()
+                                .map(row -> row.getValue().json())
+                                .toList()
+                        : List.of());
     }
 
     public void hide(String name) {
@@ -178,7 +188,7 @@ public final class Views {
         new Board(hazelcast, id).clear();
         hazelcast.getMap(id.mapName()).destroy();
         reflections.remove(id);
-        mappings.forget(id);
+        mappings.forget(id.mapName());
         ViewTopics.delete(broker, id);
     }
 

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.hazelcast.sql.SqlResult;
 import com.hazelcast.sql.SqlRow;
+import dev.jetlane.api.spec.TimeRules;
 import dev.jetlane.api.spec.ViewSpec;
+import dev.jetlane.binding.plain.PlainView;
 import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
@@ -38,7 +40,8 @@ class PlainViewTest {
     @Test
     void pagesListEveryRowOnceInSmallAndLargeViews() {
         String topic = Rig.topic(2);
-        try (var view = new RunningView(PlainView.of(topic, "v1", topic, "stockCode", null)).start()) {
+        try (var view =
+                new RunningView(PlainView.of(topic, "v1", topic, "stockCode", null, TimeRules.UNDECLARED)).start()) {
             List<String> few = fill(topic, 25);
             view.caughtUp();
             assertThat(list(view.rows, 5, null)).isEqualTo(few);
@@ -55,7 +58,8 @@ class PlainViewTest {
     @Test
     void columnsComeFromTheRows() {
         String topic = Rig.topic(1);
-        try (var view = new RunningView(PlainView.of(topic, "v1", topic, "Stock Code", null)).start()) {
+        try (var view =
+                new RunningView(PlainView.of(topic, "v1", topic, "Stock Code", null, TimeRules.UNDECLARED)).start()) {
             view.views.expose(view.id, (ViewSpec<?, ?>) view.spec);
             fill(topic, 4);
             view.caughtUp();

@@ -51,6 +51,8 @@ public final class DeploymentController {
             @Nullable String topic,
             @Nullable String key,
             @Nullable String time,
+            @Nullable String zone,
+            @Nullable String timeUnit,
             @Nullable String version,
             @Nullable Boolean carryOver) {}
 
@@ -97,7 +99,7 @@ public final class DeploymentController {
                 view,
                 Objects.requireNonNullElse(body.version(), "v1"),
                 Bodies.required(body.topic(), "The field 'topic'"),
-                new ViewUnit.Plain(Bodies.required(body.key(), "The field 'key'"), body.time()),
+                ViewUnit.Plain.of(Bodies.required(body.key(), "The field 'key'"), body.time(), body.zone(), body.timeUnit()),
                 Objects.requireNonNullElse(body.carryOver(), false));
     }
 

@@ -9,7 +9,6 @@ import dev.jetlane.cluster.jars.JarCache;
 import dev.jetlane.cluster.jars.LoadedJar;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.ViewUnit;
-import dev.jetlane.views.PlainView;
 import org.jspecify.annotations.Nullable;
 
 /** The declaration of one unit on this member. Its jar stays loaded until this is closed. */
@@ -24,8 +23,7 @@ public final class UnitCode implements AutoCloseable {
 
     public FoldSpec<?> fold() {
         if (unit instanceof ViewUnit view && view.input().plain() != null) {
-            ViewUnit.Plain plain = view.input().plain();
-            return PlainView.of(view.name(), view.version(), view.input().topic(), plain.key(), plain.time());
+            return view.input().plain().declaration(view.name(), view.version(), view.input().topic());
         }
         return (FoldSpec<?>) unit.declarationIn(jar().spec());
     }

@@ -25,7 +25,6 @@ import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.BrokerUnavailable;
 import dev.jetlane.threads.Waiting;
-import dev.jetlane.views.PlainView;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -105,7 +104,7 @@ public final class Deployments {
             String name, String version, String topic, ViewUnit.Plain fields, boolean carryOver) {
         Names.requireVersion(Names.requireName("View", name), version);
         ViewUnit unit = ViewUnit.of(
-                PlainView.of(name, version, Names.requireTopic(topic), fields.key(), fields.time()), null, fields);
+                fields.declaration(name, version, Names.requireTopic(topic)), null, fields);
         var inspection = new Inspection(List.of(new Declared(unit, 0)), List.of());
         var options = new DeployOptions(Map.of(), carryOver, null);
         control.refresh();

@@ -7,6 +7,11 @@ import dev.jetlane.cluster.jars.StoredJar;
 import java.io.Serializable;
 import java.time.Instant;
 import java.util.List;
+import java.time.ZoneId;
+import java.util.concurrent.TimeUnit;
+import dev.jetlane.api.spec.TimeRules;
+import dev.jetlane.binding.plain.PlainView;
+import dev.jetlane.refusal.Refused;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a view. */
@@ -25,8 +30,25 @@ public record ViewUnit(
      */
     public record Input(String topic, @Nullable Plain plain, boolean latestOnly) implements Serializable {}
 
-    /** The fields of a view that keeps each key's latest JSON event, with no code. */
-    public record Plain(String key, @Nullable String time) implements Serializable {}
+    /** The fields of a view that keeps each key's latest JSON event, with no code, and how to read its times. */
+    public record Plain(String key, @Nullable String time, @Nullable ZoneId zone, @Nullable TimeUnit timeUnit)
+            implements Serializable {
+        /** From a user's words. */
+        public static Plain of(String key, @Nullable String time, @Nullable String zone, @Nullable String timeUnit) {
+            if (time == null && (zone != null || timeUnit != null)) {
+                throw Refused.invalid("A zone or a time unit says how to read the time field; name that field too");
+            }
+            return new Plain(
+                    key,
+                    time,
+                    zone == null ? null : PlainView.zone(zone),
+                    timeUnit == null ? null : PlainView.timeUnit(timeUnit));
+        }
+
+        public ViewSpec<?, ?> declaration(String name, String version, String topic) {
+            return PlainView.of(name, version, topic, key, time, new TimeRules(zone, timeUnit));
+        }
+    }
 
     /** A unit that is not deployed yet. It has a jar, or plain fields. */
     public static ViewUnit of(ViewSpec<?, ?> view, @Nullable StoredJar jar, @Nullable Plain plain) {

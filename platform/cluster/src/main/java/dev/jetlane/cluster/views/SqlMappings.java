@@ -7,6 +7,7 @@ import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.views.Views;
+import dev.jetlane.sql.Mappings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,10 +36,13 @@ public final class SqlMappings {
         for (ViewUnit view : ActiveVersion.units(control.state())) {
             try (UnitCode declared = code.open(view)) {
                 ViewSpec<?, ?> spec = declared.view();
-                // Rows that are not records get their columns from a sample, which new events may change.
-                List<?> basis = spec.view().rowType().isRecord()
-                        ? List.of(view)
-                        : List.of(view, engine.status(view.viewId(), null));
+                if (List.of(view).equals(exposed.get(view.name()))) {
+                    continue;
+                }
+                // Columns that come from a sample may change with new events.
+                List<?> basis = Mappings.isSampled(spec.view().rowType())
+                        ? List.of(view, engine.status(view.viewId(), null))
+                        : List.of(view);
                 if (!basis.equals(exposed.get(view.name()))) {
                     engine.expose(view.viewId(), spec);
                     exposed.put(view.name(), basis);
