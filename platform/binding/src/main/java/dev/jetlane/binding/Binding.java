@@ -2,8 +2,6 @@ package dev.jetlane.binding;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
-import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.jetlane.api.spec.TimeRules;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
@@ -15,14 +13,12 @@ import tools.jackson.core.StreamWriteFeature;
 import tools.jackson.core.exc.StreamConstraintsException;
 import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.core.json.JsonFactory;
-import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.cfg.JsonNodeFeature;
 import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
-import tools.jackson.dataformat.cbor.CBORMapper;
 
 /**
  * Readers and writers for the classes of one loaded jar. It remembers those classes, so it must not outlive the jar's
@@ -63,16 +59,7 @@ public final class Binding {
 
     /** @param create makes a fold's empty state; null for the row type of a reduce */
     public <S> StateCodec<S> state(Class<? extends S> type, @Nullable Supplier<S> create) {
-        CBORMapper mapper = CBORMapper.builder()
-                .changeDefaultVisibility(visible -> visible.withFieldVisibility(Visibility.ANY)
-                        .withGetterVisibility(Visibility.NONE)
-                        .withIsGetterVisibility(Visibility.NONE)
-                        .withSetterVisibility(Visibility.NONE))
-                .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.ALWAYS))
-                .enable(MapperFeature.ALLOW_FINAL_FIELDS_AS_MUTATORS)
-                .disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
-                .build();
-        return new StateCodec<>(mapper, type, create);
+        return new StateCodec<>(type, create);
     }
 
     private <T> JsonReader<T> reader(Class<T> type, Rules rules) {

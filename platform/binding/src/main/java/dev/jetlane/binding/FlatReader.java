@@ -21,7 +21,7 @@ final class FlatReader<T> implements JsonReader<T> {
     private static final Object UNSURE = new Object();
 
     private final Class<T> type;
-    private final RecordShape shape;
+    private final FlatRecord shape;
     private final Rules rules;
     private final JsonReader<T> general;
 
@@ -37,7 +37,7 @@ final class FlatReader<T> implements JsonReader<T> {
 
     private FlatReader(Class<T> type, Rules rules, JsonReader<T> general) {
         this.type = type;
-        this.shape = new RecordShape(type);
+        this.shape = new FlatRecord(type);
         this.rules = rules;
         this.general = general;
     }

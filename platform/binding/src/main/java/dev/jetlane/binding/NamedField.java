@@ -113,7 +113,8 @@ public final class NamedField {
                                         .formatted(name, Unreadable.shown(found), Unreadable.shown(rival), use));
             }
             if (text == null || text.isEmpty()) {
-                throw new Unreadable("The %s '%s' %s".formatted(use, name, text == null ? "must be text or a number" : "is empty"));
+                throw new Unreadable(
+                        "The %s '%s' %s".formatted(use, name, text == null ? "must be text or a number" : "is empty"));
             }
             return text;
         }

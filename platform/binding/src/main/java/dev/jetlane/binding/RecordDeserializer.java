@@ -15,12 +15,12 @@ import tools.jackson.databind.ValueDeserializer;
 /** Reads a record, matching names loosely and naming the field in every refusal. An exact name beats a loose one. */
 final class RecordDeserializer extends ValueDeserializer<Object> {
     private final JavaType type;
-    private final RecordShape shape;
+    private final FlatRecord shape;
     private final List<ValueDeserializer<Object>> fields = new ArrayList<>();
 
     RecordDeserializer(JavaType type) {
         this.type = type;
-        this.shape = new RecordShape(type.getRawClass());
+        this.shape = new FlatRecord(type.getRawClass());
     }
 
     @Override

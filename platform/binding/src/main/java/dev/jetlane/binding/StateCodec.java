@@ -1,56 +1,74 @@
 package dev.jetlane.binding;
 
+import dev.jetlane.binding.state.StateFault;
+import dev.jetlane.binding.state.StateFormat;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.DeserializationFeature;
-import tools.jackson.databind.ObjectMapper;
-import tools.jackson.databind.ObjectReader;
-import tools.jackson.databind.ObjectWriter;
 
-/** Stores a fold's state as CBOR, by its fields. */
+/**
+ * Stores a fold's state, or a reduce's row, by all of its fields. What is read back behaves as what was written: its
+ * collections have their classes, orders and comparators, and an object that was in it twice is still one. Thread-safe.
+ */
 public final class StateCodec<S> {
-    private final ObjectReader reader;
-    private final ObjectWriter writer;
-    private final @Nullable Supplier<S> create;
+    private final Class<? extends S> type;
+    private final StateFormat format;
 
-    StateCodec(ObjectMapper mapper, Class<? extends S> type, @Nullable Supplier<S> create) {
-        this.create = create;
+    StateCodec(Class<? extends S> type, @Nullable Supplier<S> create) {
         if (type.getTypeParameters().length > 0) {
             throw new IllegalArgumentException(
                     "A %s cannot be restored, since its element types are unknown; make it a field of a state class of your own"
                             .formatted(type.getSimpleName()));
         }
-        reader = mapper.readerFor(type);
-        writer = mapper.writerFor(type);
+        this.type = type;
+        this.format = new StateFormat(type, create);
     }
 
-    public byte[] write(S state) {
-        return writer.writeValueAsBytes(state);
-    }
-
-    public S read(byte[] bytes) {
-        return reader.readValue(bytes);
-    }
-
-    /** Throws {@link IllegalArgumentException} for a type that cannot be kept. */
+    /**
+     * Throws {@link IllegalArgumentException}, naming the field, for a type that cannot be kept faithfully. The other
+     * methods keep such a type as well as they can, for the sake of jars that are deployed already.
+     */
     public void check() {
         try {
-            if (create != null) {
-                read(write(create.get()));
-            }
-        } catch (JacksonException e) {
-            throw new IllegalArgumentException("The state cannot be stored and restored: " + e.getMessage(), e);
+            format.check();
+        } catch (StateFault fault) {
+            throw new IllegalArgumentException(
+                    "%s cannot be kept. %s".formatted(type.getName(), fault.getMessage()), fault);
         }
     }
 
-    /** Reads a state that another version's class wrote; throws {@link Unreadable} where a field has no home. */
+    /** Throws {@link Unreadable}, naming the field, for a value that would not come back as it is. */
+    public byte[] write(S state) {
+        try {
+            return format.write(state);
+        } catch (StateFault fault) {
+            throw unreadable(fault);
+        }
+    }
+
+    /** Reads what this class wrote, in any release's format, or throws {@link Unreadable}. */
+    public S read(byte[] bytes) {
+        try {
+            return type.cast(format.read(bytes));
+        } catch (StateFault fault) {
+            throw unreadable(fault);
+        }
+    }
+
+    /**
+     * Reads a state that another version's class wrote. Fields are matched by name, and new ones keep their initial
+     * values.
+     *
+     * @throws Unreadable naming a stored field that has no place in this class, or whose value does not fit
+     */
     public S carriedFrom(StateCodec<?> old, byte[] bytes) {
         try {
-            return reader.with(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
-                    .readValue(bytes);
-        } catch (JacksonException e) {
-            throw new Unreadable(e.getOriginalMessage());
+            return type.cast(format.carriedFrom(old.format, bytes));
+        } catch (StateFault fault) {
+            throw unreadable(fault);
         }
+    }
+
+    private static Unreadable unreadable(StateFault fault) {
+        return new Unreadable(String.valueOf(fault.getMessage()));
     }
 }

@@ -14,10 +14,10 @@ import dev.jetlane.binding.Unreadable;
 import dev.jetlane.refusal.Refused;
 import java.time.DateTimeException;
 import java.time.ZoneId;
-import java.util.Locale;
-import java.util.concurrent.TimeUnit;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
@@ -66,7 +66,9 @@ public final class PlainView {
             case "ms", "millis", "milliseconds" -> TimeUnit.MILLISECONDS;
             case "us", "micros", "microseconds" -> TimeUnit.MICROSECONDS;
             case "ns", "nanos", "nanoseconds" -> TimeUnit.NANOSECONDS;
-            default -> throw Refused.invalid("'%s' is not a time unit; use seconds, milliseconds, microseconds or nanoseconds", name);
+            default ->
+                throw Refused.invalid(
+                        "'%s' is not a time unit; use seconds, milliseconds, microseconds or nanoseconds", name);
         };
     }
 

@@ -10,7 +10,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A record class's components and its canonical constructor. */
-final class RecordShape {
+final class FlatRecord {
     final RecordComponent[] components;
     private final String[] names;
     private final boolean[] required;
@@ -18,7 +18,7 @@ final class RecordShape {
     private final Map<String, Integer> plain = new HashMap<>();
     private final MethodHandle constructor;
 
-    RecordShape(Class<?> type) {
+    FlatRecord(Class<?> type) {
         components = type.getRecordComponents();
         names = new String[components.length];
         required = new boolean[components.length];
