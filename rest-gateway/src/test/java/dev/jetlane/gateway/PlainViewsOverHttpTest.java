@@ -60,10 +60,13 @@ class PlainViewsOverHttpTest {
                 "{'id':'a','at':'2025-03-04 10:00:00'}",
                 "{'id':'a','at':1741078801}",
                 "{'ID':'a','Id':'b','at':1741078801000}",
-                IntStream.range(0, 1000).mapToObj("'f%d':1"::formatted).collect(Collectors.joining(",", "{'id':'a',", "}")));
+                IntStream.range(0, 1000)
+                        .mapToObj("'f%d':1"::formatted)
+                        .collect(Collectors.joining(",", "{'id':'a',", "}")));
         await().atMost(PATIENCE)
-                .untilAsserted(() -> assertThat(stack.get("/api/dead-letters/doubted").text())
-                        .contains("--zone", "--time-unit", "'ID' and 'Id'", "1001 fields; the limit is 1000"));
+                .untilAsserted(
+                        () -> assertThat(stack.get("/api/dead-letters/doubted").text())
+                                .contains("--zone", "--time-unit", "'ID' and 'Id'", "1001 fields; the limit is 1000"));
     }
 
     @Test
@@ -73,7 +76,8 @@ class PlainViewsOverHttpTest {
                 .contains("99999999999999.99");
         String query = "{\"query\":\"SELECT MIN(n), MAX(n), SUM(n) FROM digits\"}";
         await().atMost(PATIENCE)
-                .untilAsserted(() -> assertThat(stack.call("POST", "/api/sql", query).text())
-                        .contains("[99999999999999.99,12345678901234567890123,12345679001234567890122.99]"));
+                .untilAsserted(
+                        () -> assertThat(stack.call("POST", "/api/sql", query).text())
+                                .contains("[99999999999999.99,12345678901234567890123,12345679001234567890122.99]"));
     }
 }

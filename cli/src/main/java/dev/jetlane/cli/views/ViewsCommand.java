@@ -33,8 +33,19 @@ final class ViewsCommand {
                             description = "The field that says which event is the latest (default: log order).")
                     @Nullable
                     String time,
-            @Option(names = "--zone", paramLabel = "ZONE", description = "The zone of times that name none, such as UTC or Europe/Paris.") @Nullable String zone,
-            @Option(names = "--time-unit", paramLabel = "UNIT", description = "The unit of times that are numbers: seconds, milliseconds, microseconds or nanoseconds.") @Nullable String timeUnit,
+            @Option(
+                            names = "--zone",
+                            paramLabel = "ZONE",
+                            description = "The zone of times that name none, such as UTC or Europe/Paris.")
+                    @Nullable
+                    String zone,
+            @Option(
+                            names = "--time-unit",
+                            paramLabel = "UNIT",
+                            description =
+                                    "The unit of times that are numbers: seconds, milliseconds, microseconds or nanoseconds.")
+                    @Nullable
+                    String timeUnit,
             @Option(
                             names = "--version",
                             paramLabel = "VERSION",
@@ -47,7 +58,9 @@ final class ViewsCommand {
                 .createObjectNode()
                 .put("topic", topic)
                 .put("key", key)
-                .put("time", time).put("zone", zone).put("timeUnit", timeUnit)
+                .put("time", time)
+                .put("zone", zone)
+                .put("timeUnit", timeUnit)
                 .put("version", version)
                 .put("carryOver", carryOver);
         DeployCommand.print(gateway.client().put("/api/views/" + GatewayClient.encode(name), view));

@@ -3,7 +3,6 @@ package dev.jetlane.messaging;
 import dev.jetlane.binding.Binding;
 import dev.jetlane.binding.NamedField;
 import dev.jetlane.binding.Unreadable;
-import dev.jetlane.messaging.client.MessagingException;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.refusal.Refused.Reason;
 import java.util.ArrayList;

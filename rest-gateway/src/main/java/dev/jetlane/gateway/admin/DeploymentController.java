@@ -99,7 +99,8 @@ public final class DeploymentController {
                 view,
                 Objects.requireNonNullElse(body.version(), "v1"),
                 Bodies.required(body.topic(), "The field 'topic'"),
-                ViewUnit.Plain.of(Bodies.required(body.key(), "The field 'key'"), body.time(), body.zone(), body.timeUnit()),
+                ViewUnit.Plain.of(
+                        Bodies.required(body.key(), "The field 'key'"), body.time(), body.zone(), body.timeUnit()),
                 Objects.requireNonNullElse(body.carryOver(), false));
     }
 

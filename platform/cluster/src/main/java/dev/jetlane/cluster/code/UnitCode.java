@@ -23,7 +23,9 @@ public final class UnitCode implements AutoCloseable {
 
     public FoldSpec<?> fold() {
         if (unit instanceof ViewUnit view && view.input().plain() != null) {
-            return view.input().plain().declaration(view.name(), view.version(), view.input().topic());
+            return view.input()
+                    .plain()
+                    .declaration(view.name(), view.version(), view.input().topic());
         }
         return (FoldSpec<?>) unit.declarationIn(jar().spec());
     }

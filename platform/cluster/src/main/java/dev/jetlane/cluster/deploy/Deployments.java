@@ -103,8 +103,7 @@ public final class Deployments {
     public DeployResult deployPlain(
             String name, String version, String topic, ViewUnit.Plain fields, boolean carryOver) {
         Names.requireVersion(Names.requireName("View", name), version);
-        ViewUnit unit = ViewUnit.of(
-                fields.declaration(name, version, Names.requireTopic(topic)), null, fields);
+        ViewUnit unit = ViewUnit.of(fields.declaration(name, version, Names.requireTopic(topic)), null, fields);
         var inspection = new Inspection(List.of(new Declared(unit, 0)), List.of());
         var options = new DeployOptions(Map.of(), carryOver, null);
         control.refresh();

@@ -1,17 +1,17 @@
 package dev.jetlane.cluster.units;
 
 import dev.jetlane.api.spec.Aggregation;
+import dev.jetlane.api.spec.TimeRules;
 import dev.jetlane.api.spec.ViewSpec;
+import dev.jetlane.binding.plain.PlainView;
 import dev.jetlane.cluster.control.ControlChange;
 import dev.jetlane.cluster.jars.StoredJar;
+import dev.jetlane.refusal.Refused;
 import java.io.Serializable;
 import java.time.Instant;
-import java.util.List;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
-import dev.jetlane.api.spec.TimeRules;
-import dev.jetlane.binding.plain.PlainView;
-import dev.jetlane.refusal.Refused;
 import org.jspecify.annotations.Nullable;
 
 /** One version of a view. */
@@ -31,8 +31,11 @@ public record ViewUnit(
     public record Input(String topic, @Nullable Plain plain, boolean latestOnly) implements Serializable {}
 
     /** The fields of a view that keeps each key's latest JSON event, with no code, and how to read its times. */
-    public record Plain(String key, @Nullable String time, @Nullable ZoneId zone, @Nullable TimeUnit timeUnit)
-            implements Serializable {
+    public record Plain(
+            String key,
+            @Nullable String time,
+            @Nullable ZoneId zone,
+            @Nullable TimeUnit timeUnit) implements Serializable {
         /** From a user's words. */
         public static Plain of(String key, @Nullable String time, @Nullable String zone, @Nullable String timeUnit) {
             if (time == null && (zone != null || timeUnit != null)) {

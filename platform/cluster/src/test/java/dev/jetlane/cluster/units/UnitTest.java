@@ -24,7 +24,13 @@ class UnitTest {
     @Test
     void viewsStoredByTheFirstReleaseAreRead() {
         assertStoredAs(
-                new ViewUnit("n", "v1", 7, AT, null, new ViewUnit.Input("in", ViewUnit.Plain.of("id", null, null, null), true)),
+                new ViewUnit(
+                        "n",
+                        "v1",
+                        7,
+                        AT,
+                        null,
+                        new ViewUnit.Input("in", ViewUnit.Plain.of("id", null, null, null), true)),
                 """
                 {"kind":"VIEW",%s"input":{"topic":"in","plain":{"key":"id"},"latestOnly":true}}""".formatted(COMMON));
         assertStoredAs(
