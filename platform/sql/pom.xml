@@ -20,11 +20,6 @@
       <artifactId>hazelcast-internals</artifactId>
     </dependency>
     <dependency>
-      <groupId>dev.jetlane</groupId>
-      <artifactId>dispatcher</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
       <groupId>com.hazelcast</groupId>
       <artifactId>hazelcast-sql</artifactId>
       <optional>true</optional>

@@ -170,7 +170,10 @@ class StateCodecTest {
     @Test
     void cborOfTheFirstReleaseIsReadIntoTheConstructorsCollections() {
         StateCodec<Top> codec = codec(Top::new);
-        Top first = codec.read(HexFormat.of().parseHex(""));
+        Top first = codec.read(
+                HexFormat.of()
+                        .parseHex(
+                                "bf646c617374781e313937302d30312d30315430303a30303a30312e3030303030303030315a666f66667365747819323032362d30332d30315431323a30303a30302b30323a3030656f7264657282617a61616772616e6b696e6782617961786673636f726573bf617802617901ff6373756dc48221189663746f70820907ff"));
         Top state = codec.read(codec.write(first));
         state.top.add(8);
         assertThat(state.top).containsExactly(9, 8, 7);

@@ -17,7 +17,7 @@ import com.hazelcast.map.IMap;
 import com.hazelcast.sql.SqlResult;
 import dev.jetlane.binding.Binding;
 import dev.jetlane.binding.plain.PlainView;
-import dev.jetlane.dispatcher.SafeHazelcast;
+import dev.jetlane.internals.SafeHazelcast;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Instant;

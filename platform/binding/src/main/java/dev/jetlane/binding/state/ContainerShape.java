@@ -6,10 +6,10 @@ import static dev.jetlane.binding.state.ContainerKind.asMap;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
-import java.util.List;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
@@ -91,7 +91,7 @@ final class ContainerShape extends ValueShape {
         int setting = in.index();
         Comparator<?> order = kind.hasTable() ? null : comparators.at(setting);
         Object container = made != null && isLike(made, kind, order)
-                ? ContainerKind.cleared(made)
+                ? ContainerKind.cleared(kind.hasTable() ? grown(made, setting) : made)
                 : kind.start(order, kind.hasTable() ? setting : 0, elements.type);
         if (kind.isFilledInPlace()) {
             in.meet(container);
@@ -112,6 +112,18 @@ final class ContainerShape extends ValueShape {
         keys.forEach(key -> asMap(map).computeIfAbsent(key, absent -> true));
         asMap(entries).forEach(asMap(map)::put);
         return map;
+    }
+
+    /** A table grows only by being filled. */
+    private static Object grown(Object hashed, int tableBits) {
+        for (int filler = 0; tableBits > 4 && ContainerKind.sizeOf(hashed) <= (3L << tableBits) / 8; filler++) {
+            if (hashed instanceof Map<?, ?>) {
+                asMap(hashed).put(filler, null);
+            } else {
+                asCollection(hashed).add(filler);
+            }
+        }
+        return hashed;
     }
 
     private static boolean isLike(Object made, ContainerKind kind, @Nullable Comparator<?> order) {
