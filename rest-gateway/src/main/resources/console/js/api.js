@@ -28,8 +28,13 @@ export const send = (path, options = {}) =>
 export async function call(method, path, body) {
   const response = await send(path, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) });
   if (response.status === 401 && path.startsWith("/api/")) signOut();
-  return read(response);
+  const result = await read(response);
+  if (response.headers.has("Jetlane-Pending")) throw new Pending(response.headers.get("Jetlane-Pending"));
+  return result;
 }
+
+/** A change that is stored, and has not taken effect yet. */
+export class Pending extends Error {}
 
 export const get = (path) => call("GET", path);
 

@@ -1,7 +1,7 @@
 // Starts the console: signs in, picks the page from the address, and keeps it fresh.
 //
 // A page is made by a function of (name, app) and has {title, render(), load()?, close()?}.
-import { isSignedIn, signInWithCode } from "./api.js";
+import { Pending, isSignedIn, signInWithCode } from "./api.js";
 import { cluster, readCluster } from "./cluster.js";
 import { update } from "./dom.js";
 import { toast } from "./overlays.js";
@@ -41,7 +41,7 @@ const app = {
       const result = await work();
       toast("good", done(result));
     } catch (error) {
-      toast("bad", error.message);
+      toast(error instanceof Pending ? "busy" : "bad", error.message);
     }
     await refresh();
   },

@@ -5,6 +5,7 @@ import { h } from "../dom.js";
 import { count, moment, sentence } from "../format.js";
 import { ask } from "../overlays.js";
 import { badge, card, field, notice, stateBadge, table, toneOf } from "../parts.js";
+import { confirmingAccess } from "./access.js";
 
 const KIND_TONES = { throws: "bad", missing: "bad", changed: "bad", added: "good" };
 
@@ -20,7 +21,8 @@ export async function startRollout(service, version, app) {
   ], "Start rollout");
   if (!form) return;
   const plan = { version, steps: list(form.steps).map(Number), stepTime: `PT${form.seconds}S`, minRequests: Number(form.requests), ignore: list(form.ignore) };
-  await app.act(() => call("POST", url`/api/rollouts/${service}`, plan), (rollout) => rollout.log.at(-1).text);
+  await app.act(() => confirmingAccess((changeAccess) => call("POST", url`/api/rollouts/${service}`, { ...plan, changeAccess })),
+    (rollout) => rollout.log.at(-1).text);
 }
 
 export function rolloutCard(rollout, app) {

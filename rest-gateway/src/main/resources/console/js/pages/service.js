@@ -4,6 +4,7 @@ import { cluster, isActive, versionsOf } from "../cluster.js";
 import { h } from "../dom.js";
 import { millis, moment, percent, rate, sum } from "../format.js";
 import { badge, bar, card, empty, heading, notice, table } from "../parts.js";
+import { confirmingAccess } from "./access.js";
 import { rolloutCard } from "./rollout.js";
 import { weightControls } from "./weights.js";
 
@@ -12,7 +13,8 @@ const HISTORY_SHOWN = 6;
 export function servicePage(service, app) {
   let history = { revision: null, changes: [] };
   const setRoute = (weights) =>
-    app.act(() => call("PUT", "/api/routes", { [service]: weights }), () => "Every gateway follows the new weights.");
+    app.act(() => confirmingAccess((stated) => call("PUT", url`/api/routes?changeAccess=${stated}`, { [service]: weights })),
+      () => "Every gateway follows the new weights.");
   const weights = weightControls(service, setRoute, app);
   const pointer = {
     time: null,

@@ -181,6 +181,10 @@ class DeployingTest {
                 .ok();
 
         stack.restartMember(() -> {
+            var pending = stack.call("PUT", "/api/routes", "{\"keeper\":{\"v1\":5}}");
+            assertThat(pending.status()).isEqualTo(202);
+            assertThat(pending.headers().firstValue("Jetlane-Pending").orElseThrow())
+                    .contains("no member answers");
             await().until(() -> stack.get("/actuator/health/readiness").text().contains("No member"));
             stack.get("/api/views/kept/tea").problem(503);
             assertThat(stack.get("/api/status").ok().path("members")).isEmpty();
@@ -194,6 +198,9 @@ class DeployingTest {
                         .join()
                         .text())
                 .contains("7");
+        assertThat(route("keeper")).isEqualTo("{\"v1\":5}");
+        assertThat(stack.call("PUT", "/api/routes", "{\"keeper\":{\"v1\":1}}").status())
+                .isEqualTo(200);
         await().atMost(Duration.ofSeconds(30))
                 .until(() -> stack.call("POST", "/api/sql", "{\"query\":\"SELECT units FROM kept\"}")
                         .text()

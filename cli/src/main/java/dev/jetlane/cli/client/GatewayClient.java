@@ -2,6 +2,7 @@ package dev.jetlane.cli.client;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jetlane.cli.terminal.Terminal;
 import dev.jetlane.threads.Waiting;
 import java.io.IOException;
 import java.io.InputStream;
@@ -13,6 +14,7 @@ import java.net.URLEncoder;
 import java.net.UnknownHostException;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import javax.net.ssl.HttpsURLConnection;
 import javax.net.ssl.SSLSocketFactory;
@@ -24,7 +26,8 @@ import tools.jackson.databind.json.JsonMapper;
 
 /**
  * Blocking calls to one gateway. Thread-safe. Every call throws {@link GatewayError} unless the reply is a success.
- * Bodies are maps, lists or {@link JsonNode}s, and an empty reply is a missing node.
+ * Bodies are maps, lists or {@link JsonNode}s, and an empty reply is a missing node. Where a change is stored but
+ * pending, that is said on standard error.
  */
 public final class GatewayClient {
     /** Keeps decimals digit for digit. */
@@ -124,6 +127,7 @@ public final class GatewayClient {
                 }
             }
             status = connection.getResponseCode();
+            Optional.ofNullable(connection.getHeaderField("Jetlane-Pending")).ifPresent(Terminal::note);
             try (InputStream in = status < 400 ? connection.getInputStream() : connection.getErrorStream()) {
                 reply = in == null ? new byte[0] : in.readAllBytes();
             }

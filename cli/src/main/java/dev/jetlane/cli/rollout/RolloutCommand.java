@@ -65,6 +65,9 @@ public final class RolloutCommand implements Runnable {
             description = "A field that may change or go missing.")
     List<String> ignore = new ArrayList<>();
 
+    @Option(names = "--change-access", description = "Allow the version to change whether the service needs a token.")
+    boolean changeAccess;
+
     @Option(names = "--detach", description = "Return once it has started.")
     boolean detach;
 
@@ -80,6 +83,7 @@ public final class RolloutCommand implements Runnable {
         plan.put("minRequests", minRequests);
         plan.put("stepTime", stepTime);
         plan.put("ignore", ignore);
+        plan.put("changeAccess", changeAccess);
         GatewayClient client = gateway.client();
         var progress = new RolloutProgress(client.post(RolloutProgress.path(service), plan));
         if (detach) {

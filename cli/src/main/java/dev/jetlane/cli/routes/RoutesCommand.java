@@ -28,6 +28,7 @@ import tools.jackson.databind.JsonNode;
 @Command(name = "routes", description = "Show or change the weights of service versions.")
 final class RoutesCommand {
     private static final String PLAIN = "Allow weight on versions that Jetlane did not deploy.";
+    private static final String CHANGE_ACCESS = "Allow it to change whether a service needs a token.";
 
     @Command(description = "Print routes.json.")
     void dump(
@@ -52,10 +53,11 @@ final class RoutesCommand {
     void load(
             @Mixin ClientOptions gateway,
             @Parameters(paramLabel = "FILE", description = "routes.json, or - for standard input.") Path file,
-            @Option(names = "--plain", description = PLAIN) boolean plain)
+            @Option(names = "--plain", description = PLAIN) boolean plain,
+            @Option(names = "--change-access", description = CHANGE_ACCESS) boolean changeAccess)
             throws IOException {
         try (InputStream in = file.toString().equals("-") ? System.in : Files.newInputStream(file)) {
-            change(gateway, in.readNBytes(RoutesFile.MAX_BYTES + 1), plain);
+            change(gateway, in.readNBytes(RoutesFile.MAX_BYTES + 1), plain, changeAccess);
         }
     }
 
@@ -69,11 +71,13 @@ final class RoutesCommand {
                             paramLabel = "VERSION=WEIGHT",
                             description = "Such as v1=9 v2=1.")
                     List<String> weights,
-            @Option(names = "--plain", description = PLAIN) boolean plain) {
+            @Option(names = "--plain", description = PLAIN) boolean plain,
+            @Option(names = "--change-access", description = CHANGE_ACCESS) boolean changeAccess) {
         change(
                 gateway,
                 RoutesFile.format(RoutesFile.parseAssignments(service, weights)).getBytes(UTF_8),
-                plain);
+                plain,
+                changeAccess);
     }
 
     @Command(description = "List the changes, newest first.")
@@ -106,13 +110,19 @@ final class RoutesCommand {
     }
 
     @Command(description = "Take back the latest change.")
-    void undo(@Mixin ClientOptions gateway) {
-        print(gateway.client().post("/api/routes/undo", null));
+    void undo(
+            @Mixin ClientOptions gateway,
+            @Option(names = "--change-access", description = CHANGE_ACCESS) boolean changeAccess) {
+        print(gateway.client().post("/api/routes/undo?changeAccess=" + changeAccess, null));
     }
 
-    private static void change(ClientOptions gateway, byte[] file, boolean plain) {
+    private static void change(ClientOptions gateway, byte[] file, boolean plain, boolean changeAccess) {
         print(gateway.client()
-                .send("PUT", "/api/routes?plain=" + plain, Map.of("Content-Type", "application/json"), file));
+                .send(
+                        "PUT",
+                        "/api/routes?plain=%s&changeAccess=%s".formatted(plain, changeAccess),
+                        Map.of("Content-Type", "application/json"),
+                        file));
     }
 
     private static void print(JsonNode routes) {

@@ -4,14 +4,17 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.routes.RouteChange;
+import dev.jetlane.cluster.routes.RouteOutcome;
 import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.gateway.http.Bodies;
+import dev.jetlane.gateway.http.PendingChanges;
 import dev.jetlane.routing.RouteTable;
 import dev.jetlane.routing.RoutesFile;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
 import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -35,18 +38,21 @@ public final class RouteController {
 
     @GetMapping
     ResponseEntity<byte[]> dump() {
-        return file(Routes.table(control.state()));
+        return file(new RouteOutcome<>(Routes.table(control.state()), null));
     }
 
     @PutMapping
-    ResponseEntity<byte[]> load(@RequestParam(defaultValue = "false") boolean plain, HttpServletRequest request)
+    ResponseEntity<byte[]> load(
+            @RequestParam(defaultValue = "false") boolean plain,
+            @RequestParam(defaultValue = "false") boolean changeAccess,
+            HttpServletRequest request)
             throws IOException {
-        return file(routes.load(RoutesFile.parse(Bodies.read(request, RoutesFile.MAX_BYTES)), plain));
+        return file(routes.load(RoutesFile.parse(Bodies.read(request, RoutesFile.MAX_BYTES)), plain, changeAccess));
     }
 
     @PostMapping("/undo")
-    ResponseEntity<byte[]> undo() {
-        return file(routes.undo());
+    ResponseEntity<byte[]> undo(@RequestParam(defaultValue = "false") boolean changeAccess) {
+        return file(routes.undo(changeAccess));
     }
 
     @GetMapping("/history")
@@ -56,9 +62,9 @@ public final class RouteController {
                 .toList();
     }
 
-    private static ResponseEntity<byte[]> file(RouteTable routes) {
-        return ResponseEntity.ok()
+    private static ResponseEntity<byte[]> file(RouteOutcome<RouteTable> routes) {
+        return PendingChanges.reply(routes, HttpStatus.OK)
                 .contentType(MediaType.APPLICATION_JSON)
-                .body(RoutesFile.format(routes).getBytes(UTF_8));
+                .body(RoutesFile.format(routes.value()).getBytes(UTF_8));
     }
 }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.jetlane.cluster.rollout.RolloutReport;
 import dev.jetlane.cluster.rollout.Rollouts;
+import dev.jetlane.cluster.routes.RouteOutcome;
 import dev.jetlane.gateway.http.Bodies;
+import dev.jetlane.gateway.http.PendingChanges;
 import dev.jetlane.routing.rollout.RolloutPlan;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
@@ -13,11 +15,11 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
-import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
 
 /** Starts, shows and steers rollouts. */
@@ -31,7 +33,8 @@ public final class RolloutController {
             @Nullable List<Integer> steps,
             @Nullable Integer minRequests,
             @Nullable Duration stepTime,
-            @Nullable List<String> ignore) {}
+            @Nullable List<String> ignore,
+            @Nullable Boolean changeAccess) {}
 
     RolloutController(Rollouts rollouts) {
         this.rollouts = rollouts;
@@ -48,34 +51,40 @@ public final class RolloutController {
     }
 
     @PostMapping("/{service}")
-    @ResponseStatus(HttpStatus.CREATED)
-    RolloutReport start(@PathVariable String service, HttpServletRequest request) throws IOException {
+    ResponseEntity<RolloutReport> start(@PathVariable String service, HttpServletRequest request) throws IOException {
         Start body = Bodies.json(request, Start.class);
         var plan = new RolloutPlan(
                 requireNonNullElse(body.steps(), RolloutPlan.DEFAULT.steps()),
                 requireNonNullElse(body.minRequests(), RolloutPlan.DEFAULT.minRequests()),
                 requireNonNullElse(body.stepTime(), RolloutPlan.DEFAULT.stepTime()),
                 requireNonNullElse(body.ignore(), RolloutPlan.DEFAULT.ignore()));
-        return rollouts.start(service, Bodies.required(body.version(), "The field 'version'"), plan);
+        String version = Bodies.required(body.version(), "The field 'version'");
+        return reply(
+                rollouts.start(service, version, plan, requireNonNullElse(body.changeAccess(), false)),
+                HttpStatus.CREATED);
     }
 
     @PostMapping("/{service}/pause")
-    RolloutReport pause(@PathVariable String service) {
-        return rollouts.pause(service);
+    ResponseEntity<RolloutReport> pause(@PathVariable String service) {
+        return reply(rollouts.pause(service), HttpStatus.OK);
     }
 
     @PostMapping("/{service}/resume")
-    RolloutReport resume(@PathVariable String service) {
-        return rollouts.resume(service);
+    ResponseEntity<RolloutReport> resume(@PathVariable String service) {
+        return reply(rollouts.resume(service), HttpStatus.OK);
     }
 
     @PostMapping("/{service}/promote")
-    RolloutReport promote(@PathVariable String service) {
-        return rollouts.promote(service);
+    ResponseEntity<RolloutReport> promote(@PathVariable String service) {
+        return reply(rollouts.promote(service), HttpStatus.OK);
     }
 
     @PostMapping("/{service}/abort")
-    RolloutReport abort(@PathVariable String service) {
-        return rollouts.abort(service);
+    ResponseEntity<RolloutReport> abort(@PathVariable String service) {
+        return reply(rollouts.abort(service), HttpStatus.OK);
+    }
+
+    private static ResponseEntity<RolloutReport> reply(RouteOutcome<RolloutReport> outcome, HttpStatus usual) {
+        return PendingChanges.reply(outcome, usual).body(outcome.value());
     }
 }

@@ -4,6 +4,7 @@ import dev.jetlane.cluster.control.ControlChange;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.deploy.Inspection.Declared;
 import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.cluster.routes.ServiceAccess;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.FoldUnit;
 import dev.jetlane.cluster.units.PendingCarryOver;
@@ -136,6 +137,9 @@ final class Admission {
         }
         if (state.get(PendingCarryOver.ALL, unit.name()).isPresent()) {
             throw Refused.unavailable("The rows of '%s' are being carried over; try again shortly", unit.name());
+        }
+        if (unit instanceof ServiceUnit service) {
+            ServiceAccess.checkKept(state, service);
         }
         if (unit instanceof FoldUnit fold) {
             fold.topics().forEach(Admission::checkTopic);

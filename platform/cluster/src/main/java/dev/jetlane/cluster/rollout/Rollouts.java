@@ -5,7 +5,9 @@ import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlChange;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.control.Section;
+import dev.jetlane.cluster.routes.RouteOutcome;
 import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.cluster.routes.ServiceAccess;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.routing.Weights;
@@ -33,7 +35,8 @@ public final class Rollouts {
         this.shared = new SharedEvidence(hazelcast);
     }
 
-    public RolloutReport start(String service, String version, RolloutPlan plan) {
+    /** With {@code changeAccess}, the version may differ from the service in needing a token. */
+    public RouteOutcome<RolloutReport> start(String service, String version, RolloutPlan plan, boolean changeAccess) {
         ControlState started = control.update((state, change) -> {
             Routes.checkNotHeld(state, service);
             Weights route = Routes.table(state)
@@ -42,28 +45,30 @@ public final class Rollouts {
             if (!Routes.isRunning(state, Unit.key(service, version))) {
                 throw Refused.notFound("%s has no version '%s'; deploy it first", service, version);
             }
+            if (!changeAccess) {
+                ServiceAccess.checkKept(state, service, Weights.only(version));
+            }
             // Stages are told apart by their rollout's start, even where the gateways' clocks disagree.
             long previous = state.get(ALL, service).map(Rollout::startedAt).orElse(0L);
             long now = Math.max(change.time().toEpochMilli(), previous + 1);
             store(state, change, Rollout.start(service, route.shares(), version, plan, now));
         });
-        routes.awaitFollowed(started);
-        return report(find(started, service));
+        return follow(started, service);
     }
 
-    public RolloutReport pause(String service) {
+    public RouteOutcome<RolloutReport> pause(String service) {
         return steer(service, (rollout, now) -> rollout.pause(now));
     }
 
-    public RolloutReport resume(String service) {
+    public RouteOutcome<RolloutReport> resume(String service) {
         return steer(service, (rollout, now) -> rollout.resume(now));
     }
 
-    public RolloutReport promote(String service) {
+    public RouteOutcome<RolloutReport> promote(String service) {
         return steer(service, (rollout, now) -> rollout.promote(shared.latest(rollout), now));
     }
 
-    public RolloutReport abort(String service) {
+    public RouteOutcome<RolloutReport> abort(String service) {
         return steer(service, (rollout, now) -> rollout.abort(shared.latest(rollout), now));
     }
 
@@ -91,7 +96,7 @@ public final class Rollouts {
         });
     }
 
-    private RolloutReport steer(String service, BiFunction<Rollout, Long, Rollout> transition) {
+    private RouteOutcome<RolloutReport> steer(String service, BiFunction<Rollout, Long, Rollout> transition) {
         ControlState steered = control.update((state, change) -> {
             Rollout current = find(state, service);
             Rollout next = transition.apply(current, change.time().toEpochMilli());
@@ -99,8 +104,12 @@ public final class Rollouts {
                 store(state, change, next);
             }
         });
-        routes.awaitFollowed(steered);
-        return report(find(steered, service));
+        return follow(steered, service);
+    }
+
+    private RouteOutcome<RolloutReport> follow(ControlState state, String service) {
+        String pending = routes.awaitFollowed(state).orElse(null);
+        return new RouteOutcome<>(report(find(state, service)), pending);
     }
 
     private static void store(ControlState state, ControlChange change, Rollout rollout) {

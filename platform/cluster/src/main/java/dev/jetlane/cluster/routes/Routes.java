@@ -15,11 +15,13 @@ import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.routing.RouteTable;
 import dev.jetlane.routing.Weights;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Stream;
@@ -91,51 +93,56 @@ public final class Routes {
      * Replaces the routes of the services that it names, all or none.
      *
      * @param plain declares that the versions which are not deployed are plain Jet jobs
+     * @param changeAccess allows it to change whether a service needs a token
      */
-    public RouteTable load(RouteTable routes, boolean plain) {
+    public RouteOutcome<RouteTable> load(RouteTable routes, boolean plain, boolean changeAccess) {
         return follow(control.update((state, change) -> {
             routes.services().keySet().forEach(service -> checkNotHeld(state, service));
-            if (!plain) {
-                stage(state, change, routes, "load");
-                return;
+            RouteTable next = table(state)
+                    .load(routes, (service, version) -> plain || isRunning(state, Unit.key(service, version)));
+            checkAccess(state, next, changeAccess);
+            record(state, change, next, "load", true);
+            if (plain) {
+                routes.services()
+                        .forEach((service, weights) -> weights.shares().keySet().stream()
+                                .map(version -> Unit.key(service, version))
+                                .filter(key -> !isRunning(state, key))
+                                .forEach(key -> change.put(PLAIN, key, true)));
             }
-            record(state, change, table(state).load(routes, (service, version) -> true), "load", true);
-            routes.services()
-                    .forEach((service, weights) -> weights.shares().keySet().stream()
-                            .map(version -> Unit.key(service, version))
-                            .filter(key -> !isRunning(state, key))
-                            .forEach(key -> change.put(PLAIN, key, true)));
         }));
     }
 
     /** Takes back the latest change that has not been taken back, so each call goes one step further. */
-    public RouteTable undo() {
+    public RouteOutcome<RouteTable> undo(boolean changeAccess) {
         return follow(control.update((state, change) -> {
             RouteChange last = history(state).stream()
                     .filter(RouteChange::undoable)
                     .findFirst()
                     .orElseThrow(() -> Refused.conflict("There is no change of routes to undo"));
             change.put(RouteChange.ALL, last.key(), last.undone());
-            record(state, change, before(state, last), "undo of revision " + last.revision(), false);
+            RouteTable earlier = before(state, last);
+            checkAccess(state, earlier, changeAccess);
+            record(state, change, earlier, "undo of revision " + last.revision(), false);
         }));
     }
 
-    /** The change is stored whatever happens here; a gateway that does not confirm it follows once it is back. */
-    public void awaitFollowed(ControlState state) {
+    /** Waits for the gateways. The change is stored whatever happens here, and the result says what is pending. */
+    public Optional<String> awaitFollowed(ControlState state) {
+        String pending;
         try {
             directory(state).publish(hazelcast);
-            if (!new Gateways(hazelcast).awaitFollowed(state.revision(), FOLLOW)) {
-                LOG.warn("Not every gateway has confirmed revision {}", state.revision());
+            var gateways = new Gateways(hazelcast);
+            // A cluster that has just started has no report yet, not even this gateway's.
+            if (Waiting.until(() -> !gateways.reports().isEmpty(), FOLLOW)
+                    && gateways.awaitFollowed(state.revision(), FOLLOW)) {
+                return Optional.empty();
             }
+            pending = "not every gateway has confirmed it; each follows it once it reaches the cluster";
         } catch (HazelcastException | IllegalStateException e) {
-            LOG.warn("Revision {} is stored, and takes effect when the cluster is back", state.revision());
+            pending = "no member answers, so no gateway follows it yet; it takes effect when one is back";
         }
-    }
-
-    /** Checks the routes of the services named, and adds them to the change. Call it once for each change. */
-    public static void stage(ControlState state, ControlChange change, RouteTable routes, String cause) {
-        RouteTable next = table(state).load(routes, (service, version) -> isRunning(state, Unit.key(service, version)));
-        record(state, change, next, cause, true);
+        LOG.warn("Revision {} is stored, but {}", state.revision(), pending);
+        return Optional.of("The change is stored, but " + pending);
     }
 
     /** Adds a passing route, such as a rollout's step, which {@link #undo} skips. */
@@ -198,9 +205,14 @@ public final class Routes {
         record(state, change, next, "undeploy", false);
     }
 
-    private RouteTable follow(ControlState state) {
-        awaitFollowed(state);
-        return table(state);
+    private RouteOutcome<RouteTable> follow(ControlState state) {
+        return new RouteOutcome<>(table(state), awaitFollowed(state).orElse(null));
+    }
+
+    private static void checkAccess(ControlState state, RouteTable next, boolean mayChange) {
+        if (!mayChange) {
+            next.services().forEach((service, weights) -> ServiceAccess.checkKept(state, service, weights));
+        }
     }
 
     /** Versions that came after the change stay listed, and those that have gone since do not come back. */
