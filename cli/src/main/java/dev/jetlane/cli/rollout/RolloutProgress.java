@@ -55,6 +55,9 @@ record RolloutProgress(JsonNode json) {
         var table = new TextTable("FIELD", "DIFFERENCE", "SEEN", "EXAMPLE", text("stable"), text("candidate"));
         for (JsonNode difference : json.path("differences")) {
             Object[] cells = {difference.path("field"), difference.path("kind"), difference.path("count")};
+            if (difference.path("examples").isEmpty()) {
+                table.row(cells[0], cells[1], cells[2], "(expired)", "", "");
+            }
             for (JsonNode example : difference.path("examples")) {
                 table.row(
                         cells[0],

@@ -6,6 +6,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -18,6 +20,9 @@ public record Difference(String field, Kind kind, long count, List<Example> exam
     private static final int MAX_FIELDS = 50;
     private static final int MAX_EXAMPLES = 3;
     private static final int MAX_TEXT = 120;
+
+    /** What a programmer would call a field, unlike an id, a number or an address. */
+    private static final Pattern NAME = Pattern.compile("\\((status|body)\\)|([\\p{L}_][\\p{L}_-]*\\d{0,2})?(\\[])*");
 
     /** In order of importance. */
     public enum Kind {
@@ -54,22 +59,28 @@ public record Difference(String field, Kind kind, long count, List<Example> exam
     }
 
     /** Adds up by field and kind. Keeps the most important fields only, since field names may be data. */
-    static List<Difference> merge(List<Difference> some, List<Difference> more) {
+    public static List<Difference> merge(List<Difference> some, List<Difference> more) {
         Map<Difference, Difference> merged =
                 new TreeMap<>(Comparator.comparing(Difference::kind).thenComparing(Difference::field));
         Stream.concat(some.stream(), more.stream()).forEach(each -> merged.merge(each, each, Difference::plus));
         return merged.values().stream().limit(MAX_FIELDS).toList();
     }
 
+    /** This difference with no data in it: no examples, and a star for each part of its path that may be a key. */
+    Difference withoutData() {
+        String path = Stream.of(field.split("\\.", -1))
+                .map(part -> NAME.matcher(part).matches() ? part : "*")
+                .collect(Collectors.joining("."));
+        return new Difference(path, kind, count, List.of());
+    }
+
+    /** Holds no data, since it ends up in the rollout's log. */
     String describe(String stable, String candidate) {
-        Example example = examples.get(0);
+        String path = withoutData().field;
         return switch (kind) {
-            case THROWS -> "%s throws an error for %s, which %s answers".formatted(candidate, example.request, stable);
-            case MISSING ->
-                "field '%s' is missing (for %s, %s gives %s)".formatted(field, example.request, stable, example.stable);
-            default ->
-                "field '%s' differs (for %s, %s gives %s and %s gives %s)"
-                        .formatted(field, example.request, stable, example.stable, candidate, example.candidate);
+            case THROWS -> "%s throws an error where %s answers".formatted(candidate, stable);
+            case MISSING -> "field '%s' is missing".formatted(path);
+            default -> "field '%s' differs".formatted(path);
         };
     }
 

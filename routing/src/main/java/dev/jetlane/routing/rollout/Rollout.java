@@ -17,7 +17,8 @@ import java.util.stream.Stream;
  * @param stable the version that the candidate is compared with: the heaviest in {@code earlier}
  * @param earlier the weights above zero before the rollout, which come back if it fails
  * @param percent the current or last step; 0 is the shadow stage
- * @param differences as found in the shadow stage, once that has ended
+ * @param differences as found in the shadow stage, once that has ended. This state is kept for good, so they hold no
+ *     examples
  * @param log what has happened, oldest first
  */
 public record Rollout(
@@ -190,7 +191,11 @@ public record Rollout(
                 nextPercent,
                 nextPercent == percent ? stageStartedAt : now,
                 baseline.plus(ended),
-                Difference.merge(differences, ended.differences()),
+                Difference.merge(
+                        differences,
+                        ended.differences().stream()
+                                .map(Difference::withoutData)
+                                .toList()),
                 longer);
     }
 }

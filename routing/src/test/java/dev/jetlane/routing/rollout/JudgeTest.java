@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 
@@ -79,6 +80,19 @@ class JudgeTest {
     void aServiceWithOnlyPostsLeavesTheShadowStage() {
         var evidence = new Evidence(new Tally(500, 0, 0), Tally.NONE, 0, List.of(), List.of());
         assertThat(Judge.judge(start(), evidence, 5000)).isEqualTo(Verdict.pass("there were no GET requests to copy"));
+    }
+
+    @Test
+    void aStageLastsItsTimeWhereTheClockWasSetBackAfterItBegan() {
+        var nanos = new AtomicLong(-77);
+        var clock =
+                new StageClock(start().stageStartedAt(), -Duration.ofMinutes(10).toMillis(), nanos::get);
+        var evidence = new Evidence(new Tally(500, 0, 0), Tally.NONE, 0, List.of(), List.of());
+
+        nanos.addAndGet(PLAN.stepTime().minusMillis(1).toNanos());
+        assertThat(Judge.judge(start(), evidence, clock.now()).result()).isEqualTo(Verdict.Result.WAIT);
+        nanos.addAndGet(Duration.ofMillis(1).toNanos());
+        assertThat(Judge.judge(start(), evidence, clock.now()).result()).isEqualTo(Verdict.Result.PASS);
     }
 
     private static Version throwing(double share, long from) {

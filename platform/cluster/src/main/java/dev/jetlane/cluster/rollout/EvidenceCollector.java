@@ -8,6 +8,7 @@ import dev.jetlane.routing.rollout.CallOutcome;
 import dev.jetlane.routing.rollout.Evidence;
 import dev.jetlane.routing.rollout.EvidenceRecorder;
 import dev.jetlane.routing.rollout.Rollout;
+import dev.jetlane.routing.rollout.StageClock;
 import dev.jetlane.routing.rollout.VersionAnswer;
 import java.time.Duration;
 import java.util.Random;
@@ -29,7 +30,8 @@ final class EvidenceCollector implements AutoCloseable {
     private final Dispatcher dispatcher;
     private final Rollout rollout;
     private final Executor threads;
-    private final EvidenceRecorder recorder = new EvidenceRecorder(System.currentTimeMillis(), new Random());
+    private final StageClock clock;
+    private final EvidenceRecorder recorder;
     private final Semaphore slots = new Semaphore(COPIES_IN_FLIGHT);
     private final Runnable stopObserving;
     private volatile long lastCopy = System.nanoTime() - NANOS_BETWEEN_COPIES;
@@ -40,7 +42,13 @@ final class EvidenceCollector implements AutoCloseable {
         this.dispatcher = dispatcher;
         this.rollout = rollout;
         this.threads = threads;
+        this.clock = new StageClock(rollout.stageStartedAt(), System.currentTimeMillis(), System::nanoTime);
+        this.recorder = new EvidenceRecorder(clock.now(), new Random());
         this.stopObserving = dispatcher.observe(rollout.service(), this::finished);
+    }
+
+    long now() {
+        return clock.now();
     }
 
     Evidence evidence(long now) {
@@ -59,8 +67,8 @@ final class EvidenceCollector implements AutoCloseable {
         if (reply.version().equals(rollout.stable())) {
             boolean copied = rollout.isInShadow()
                     && get
-                    && outcome != CallOutcome.UNANSWERED
-                    && tryCopy(() -> compare(call, reply));
+                    && tryCopy(
+                            outcome == CallOutcome.UNANSWERED ? () -> tryCandidate(call) : () -> compare(call, reply));
             recorder.stable(
                     outcome,
                     copied || !rollout.isInShadow() || outcome == CallOutcome.UNANSWERED
@@ -98,6 +106,15 @@ final class EvidenceCollector implements AutoCloseable {
         long start = System.nanoTime();
         Reply reply = dispatcher.copy(call, rollout.stable()).join();
         recorder.stable(outcome(reply), System.nanoTime() - start, true);
+    }
+
+    /** A call that the stable version left unanswered has nothing to compare. Where the candidate does too, it shows nothing. */
+    private void tryCandidate(Call call) {
+        long start = System.nanoTime();
+        CallOutcome outcome = outcome(dispatcher.copy(call, rollout.candidate()).join());
+        if (outcome != CallOutcome.UNANSWERED) {
+            recorder.candidate(outcome, System.nanoTime() - start);
+        }
     }
 
     /** The copy counts only once it is settled, so that no stage passes on comparisons that are still open. */

@@ -88,8 +88,8 @@ public final class RolloutDriver implements AutoCloseable {
     private void drive(Rollout rollout) {
         EvidenceCollector collector = collectors.computeIfAbsent(
                 rollout.stageId(), stage -> new EvidenceCollector(dispatcher, rollout, copiers));
-        Evidence evidence = shared.exchange(rollout, collector.evidence(System.currentTimeMillis()));
-        long now = System.currentTimeMillis();
+        long now = collector.now();
+        Evidence evidence = shared.exchange(rollout, collector.evidence(now), now);
         Verdict verdict = Judge.judge(rollout, evidence, now);
         if (!rollout.after(verdict, evidence, now).equals(rollout)) {
             LOG.info(

@@ -1,7 +1,6 @@
 package dev.jetlane.cluster.rollout;
 
 import dev.jetlane.routing.rollout.Difference;
-import dev.jetlane.routing.rollout.Evidence;
 import dev.jetlane.routing.rollout.Judge;
 import dev.jetlane.routing.rollout.Rollout;
 import dev.jetlane.routing.rollout.RolloutPlan;
@@ -31,7 +30,7 @@ public record RolloutReport(
         List<Event> log) {
     public record Event(Instant time, String text) {}
 
-    static RolloutReport of(Rollout rollout, Evidence evidence, long now) {
+    static RolloutReport of(Rollout rollout, SharedEvidence.Sum seen, List<Difference> differences) {
         RolloutPlan plan = rollout.plan();
         return new RolloutReport(
                 rollout.service(),
@@ -39,13 +38,15 @@ public record RolloutReport(
                 rollout.candidate(),
                 rollout.state(),
                 rollout.percent(),
-                rollout.isActive() ? Judge.judge(rollout, evidence, now).reason() : rollout.lastEvent(),
+                rollout.isActive()
+                        ? Judge.judge(rollout, seen.evidence(), seen.at()).reason()
+                        : rollout.lastEvent(),
                 Instant.ofEpochMilli(rollout.startedAt()),
                 plan.steps(),
                 plan.minRequests(),
                 plan.stepTime(),
                 plan.ignore(),
-                rollout.isActive() && rollout.isInShadow() ? evidence.differences() : rollout.differences(),
+                differences,
                 rollout.log().stream()
                         .map(event -> new Event(Instant.ofEpochMilli(event.at()), event.text()))
                         .toList());

@@ -11,10 +11,12 @@ import dev.jetlane.cluster.routes.ServiceAccess;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.routing.Weights;
+import dev.jetlane.routing.rollout.Difference;
 import dev.jetlane.routing.rollout.Evidence;
 import dev.jetlane.routing.rollout.Rollout;
 import dev.jetlane.routing.rollout.RolloutPlan;
 import dev.jetlane.routing.rollout.Verdict;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
@@ -65,11 +67,14 @@ public final class Rollouts {
     }
 
     public RouteOutcome<RolloutReport> promote(String service) {
-        return steer(service, (rollout, now) -> rollout.promote(shared.latest(rollout), now));
+        return steer(
+                service,
+                (rollout, now) -> rollout.promote(shared.latest(rollout).evidence(), now));
     }
 
     public RouteOutcome<RolloutReport> abort(String service) {
-        return steer(service, (rollout, now) -> rollout.abort(shared.latest(rollout), now));
+        return steer(
+                service, (rollout, now) -> rollout.abort(shared.latest(rollout).evidence(), now));
     }
 
     public RolloutReport report(String service) {
@@ -141,7 +146,11 @@ public final class Rollouts {
     }
 
     private RolloutReport report(Rollout rollout) {
-        return RolloutReport.of(rollout, shared.latest(rollout), System.currentTimeMillis());
+        SharedEvidence.Sum seen = shared.latest(rollout);
+        List<Difference> differences = rollout.isActive() && rollout.isInShadow()
+                ? seen.evidence().differences()
+                : shared.differences(rollout);
+        return RolloutReport.of(rollout, seen, differences);
     }
 
     private static Rollout find(ControlState state, String service) {
