@@ -283,7 +283,8 @@ public final class Dispatcher implements AutoCloseable {
     private void report() {
         // The revision is read first: channels that it retired then show all that they still have in flight.
         long revision = channels.revision();
-        gateways.report(new GatewayReport(transport.name, System.currentTimeMillis(), revision, stats()));
+        gateways.report(
+                new GatewayReport(transport.name, TimeUnit.NANOSECONDS.toMillis(System.nanoTime()), revision, stats()));
     }
 
     private static void guarded(Runnable task) {

@@ -6,6 +6,7 @@ import com.hazelcast.config.Config;
 import dev.jetlane.cluster.status.StatusMonitor;
 import dev.jetlane.dispatcher.ServiceMaps;
 import dev.jetlane.internals.SafeHazelcast;
+import dev.jetlane.internals.SteadyHazelcastClock;
 import dev.jetlane.views.Views;
 import java.time.Duration;
 import java.util.Map;
@@ -14,6 +15,10 @@ import java.util.Map;
 final class ClusterSettings {
     static final Duration HEARTBEAT = Duration.ofSeconds(1);
     static final Duration SILENCE = Duration.ofSeconds(5);
+
+    static {
+        SteadyHazelcastClock.install();
+    }
 
     private ClusterSettings() {}
 

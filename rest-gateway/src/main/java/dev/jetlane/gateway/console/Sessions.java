@@ -6,6 +6,7 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
 import dev.jetlane.gateway.http.SessionCheck;
 import dev.jetlane.state.Secret;
+import dev.jetlane.threads.SteadyClock;
 import java.security.MessageDigest;
 import java.security.SecureRandom;
 import java.time.Duration;
@@ -51,7 +52,7 @@ public final class Sessions implements SessionCheck {
     /** A session token, or empty for a code that is unknown, used or expired. */
     Optional<String> redeem(String code) {
         return Optional.ofNullable(codes().remove(sign("code", code)))
-                .map(present -> session(Instant.now().plus(SESSION_LIFE).getEpochSecond()));
+                .map(present -> session(now().plus(SESSION_LIFE).getEpochSecond()));
     }
 
     @Override
@@ -61,12 +62,16 @@ public final class Sessions implements SessionCheck {
             return false;
         }
         long expiry = Long.parseLong(parts.group(1));
-        return expiry > Instant.now().getEpochSecond()
+        return expiry > now().getEpochSecond()
                 && MessageDigest.isEqual(bearer.getBytes(UTF_8), session(expiry).getBytes(UTF_8));
     }
 
     String session(long expiry) {
         return "session1." + expiry + "." + sign("session", Long.toString(expiry));
+    }
+
+    private static Instant now() {
+        return Instant.ofEpochMilli(SteadyClock.SYSTEM.millis());
     }
 
     /** Holds only the codes' signatures, so that access to the map is not access to the console. */

@@ -7,6 +7,7 @@ import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.directory.Latencies;
 import dev.jetlane.dispatcher.directory.VersionStats;
 import dev.jetlane.threads.Daemons;
+import dev.jetlane.threads.SteadyClock;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -85,7 +86,7 @@ final class TrafficHistory implements AutoCloseable {
     private void sample() {
         try {
             List<GatewayReport> reports = new Gateways(hazelcast).reports();
-            samples.addLast(new Sample(System.currentTimeMillis(), between(previous, reports)));
+            samples.addLast(new Sample(SteadyClock.SYSTEM.millis(), between(previous, reports)));
             previous = reports.stream().collect(Collectors.toMap(GatewayReport::gateway, report -> report));
             if (samples.size() > SAMPLES_KEPT) {
                 samples.removeFirst();

@@ -17,14 +17,12 @@ import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.security.SecureRandom;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import javax.crypto.Cipher;
 import javax.crypto.spec.GCMParameterSpec;
@@ -93,13 +91,11 @@ public final class JarStore {
         broker.topics().delete(topics);
     }
 
-    /** The topics of all jars whose upload began before the given time. */
-    public List<String> storedBefore(Instant time) {
-        var name = Pattern.compile(Pattern.quote(prefix()) + "(\\d{1,18})\\.\\p{XDigit}+");
+    /** The topics of all jars in the broker, whole or not. */
+    public List<String> stored() {
+        var name = Pattern.compile(Pattern.quote(prefix()) + "\\d{1,18}\\.\\p{XDigit}+");
         return broker.topics().await(broker.admin().listTopics().names()).stream()
-                .map(name::matcher)
-                .filter(match -> match.matches() && Long.parseLong(match.group(1)) < time.toEpochMilli())
-                .map(Matcher::group)
+                .filter(name.asMatchPredicate())
                 .toList();
     }
 

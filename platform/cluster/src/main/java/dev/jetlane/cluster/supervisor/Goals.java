@@ -28,7 +28,6 @@ import dev.jetlane.state.TopicInfo;
 import dev.jetlane.views.ViewLayout;
 import dev.jetlane.views.Views;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -53,6 +52,8 @@ public final class Goals {
     private final Views views;
     private final JarStore jars;
     private volatile Map<String, TopicInfo> sources = Map.of();
+    private volatile List<String> unusedJars = List.of();
+    private volatile long nextSweep = System.nanoTime();
 
     public Goals(
             HazelcastInstance member,
@@ -204,10 +205,15 @@ public final class Goals {
         }
     }
 
-    /** A gateway that dies during a deploy leaves its jar behind. */
+    /** A gateway that dies during a deploy leaves its jar behind. No deploy lasts from one sweep to the next. */
     private void sweepJars() {
-        var unused = new ArrayList<>(jars.storedBefore(Instant.now().minus(ABANDONED)));
+        if (System.nanoTime() - nextSweep < 0) {
+            return;
+        }
+        nextSweep = System.nanoTime() + ABANDONED.toNanos();
+        var unused = new ArrayList<>(jars.stored());
         Unit.jars(control.refresh().all(Unit.ALL).values()).forEach(jar -> unused.remove(jar.topic()));
-        jars.delete(unused);
+        jars.delete(unused.stream().filter(unusedJars::contains).toList());
+        unusedJars = unused;
     }
 }

@@ -12,7 +12,8 @@ import org.jspecify.annotations.Nullable;
  * The version of a view that serves.
  *
  * @param previous the one that served before it, if that is still deployed
- * @param heldUntil while a switch is under way, reads wait for it, at most until this time
+ * @param heldUntil while a switch is under way, when it should be over. Other clocks may differ, so each
+ *     process times the hold by itself
  */
 public record ActiveVersion(
         String version, @Nullable String previous, @Nullable Instant heldUntil) {
@@ -23,13 +24,6 @@ public record ActiveVersion(
 
     public ActiveVersion(String version, @Nullable String previous) {
         this(version, previous, null);
-    }
-
-    /** How much longer reads of the view should wait. Another host's clock set the end, so it is bounded here too. */
-    public static Duration holdOn(ControlState state, String view) {
-        Instant until = state.get(ALL, view).map(ActiveVersion::heldUntil).orElse(null);
-        long millis = until == null ? 0 : Duration.between(Instant.now(), until).toMillis();
-        return Duration.ofMillis(Math.max(0, Math.min(millis, LONGEST_HOLD.toMillis())));
     }
 
     public static Optional<ViewUnit> unit(ControlState state, String view) {

@@ -28,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 public final class ViewCatalog {
     private final Views engine;
     private final Control control;
+    private final SwitchHolds holds = new SwitchHolds(System::nanoTime);
     private volatile Snapshot snapshot = new Snapshot(ControlState.EMPTY, Map.of(), Map.of());
 
     /** The rows that have been asked for under one state, so that the path of a request is one look-up. */
@@ -124,9 +125,7 @@ public final class ViewCatalog {
     }
 
     private ControlState afterSwitch(String view) {
-        return control.await(
-                        state -> ActiveVersion.holdOn(state, view).isZero(),
-                        ActiveVersion.holdOn(control.state(), view))
+        return control.await(state -> holds.left(state, view).isZero(), holds.left(control.state(), view))
                 .orElseGet(control::state);
     }
 
