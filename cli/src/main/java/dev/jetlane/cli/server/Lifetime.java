@@ -1,5 +1,6 @@
 package dev.jetlane.cli.server;
 
+import dev.jetlane.cli.logs.Logs;
 import dev.jetlane.cli.terminal.Failure;
 import dev.jetlane.threads.Daemons;
 import java.time.Duration;

@@ -1,5 +1,6 @@
 package dev.jetlane.cli.server;
 
+import dev.jetlane.cli.logs.Logs;
 import dev.jetlane.cli.simulate.SimulatedTraffic;
 import dev.jetlane.cli.simulate.Simulator;
 import dev.jetlane.cli.terminal.Terminal;

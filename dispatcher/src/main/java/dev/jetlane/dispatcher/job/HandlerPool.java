@@ -8,6 +8,7 @@ import dev.jetlane.dispatcher.handler.Answerer;
 import dev.jetlane.dispatcher.message.Reply;
 import dev.jetlane.dispatcher.message.ReplyBatch;
 import dev.jetlane.dispatcher.message.RequestBatch;
+import dev.jetlane.threads.ApplicationThread;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -138,9 +139,6 @@ final class HandlerPool {
     }
 
     private Thread thread(Runnable task) {
-        var thread = new Thread(task, "jetlane-handler " + id);
-        thread.setDaemon(true);
-        thread.setContextClassLoader(lease.classLoader());
-        return thread;
+        return new ApplicationThread("jetlane-handler", id.toString(), lease.classLoader(), task);
     }
 }

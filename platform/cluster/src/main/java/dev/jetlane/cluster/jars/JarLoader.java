@@ -31,6 +31,7 @@ final class JarLoader extends ClassLoader implements AutoCloseable {
         registerAsParallelCapable();
     }
 
+    private volatile @Nullable String label;
     private final JarFile jar;
 
     JarLoader(String name, Path file) throws IOException {
@@ -49,7 +50,9 @@ final class JarLoader extends ClassLoader implements AutoCloseable {
     /** Empty for a class that does not come from this jar. */
     Optional<byte[]> bytecode(String internalName) {
         JarEntry entry = jar.getJarEntry(internalName + ".class");
-        if (entry == null || SHARED.stream().anyMatch(internalName.replace('/', '.')::startsWith)) {
+        if (entry == null
+                || isMembersLogging(internalName)
+                || SHARED.stream().anyMatch(internalName.replace('/', '.')::startsWith)) {
             return Optional.empty();
         }
         try (InputStream in = jar.getInputStream(entry)) {
@@ -73,6 +76,24 @@ final class JarLoader extends ClassLoader implements AutoCloseable {
                 return code == null ? getParent().loadClass(name) : defineClass(name, code, 0, code.length);
             }
         }
+    }
+
+    /** A bundled SLF4J API with no provider beside it would drop every line, so the member's is used in its place. */
+    private boolean isMembersLogging(String internalName) {
+        return internalName.startsWith("org/slf4j/")
+                && jar.getEntry("META-INF/services/org.slf4j.spi.SLF4JServiceProvider") == null
+                && jar.getEntry("org/slf4j/impl/StaticLoggerBinder.class") == null
+                && getParent().getResource(internalName + ".class") != null;
+    }
+
+    /** What log lines call the jar. */
+    String label() {
+        String known = label;
+        return known != null ? known : "jar " + getName();
+    }
+
+    void label(String declared) {
+        label = declared;
     }
 
     @Override

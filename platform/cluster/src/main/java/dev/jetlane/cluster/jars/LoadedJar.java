@@ -33,6 +33,11 @@ public final class LoadedJar implements AutoCloseable {
         this.settings = settings;
         this.applications = findApplications(loader);
         this.spec = declare();
+        Stream.concat(
+                        spec.services().stream().map(service -> service.name() + " " + service.version()),
+                        spec.folds().stream().map(fold -> fold.name() + " " + fold.version()))
+                .reduce((some, more) -> some + ", " + more)
+                .ifPresent(loader::label);
     }
 
     /**

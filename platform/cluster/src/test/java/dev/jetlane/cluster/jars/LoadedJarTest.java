@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.stream.Stream;
@@ -21,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.slf4j.LoggerFactory;
 
 class LoadedJarTest {
     private static final String SOURCE = """
@@ -119,10 +121,13 @@ class LoadedJarTest {
 
     @Test
     void theJarsOwnClassesAndResourcesWinOverTheMembers() throws Exception {
-        Path file = compile(Map.of("App", SOURCE, "Logger", "package org.slf4j; public class Logger {}"));
+        Path file =
+                compile(Map.of("App", SOURCE, "Versioned", "package tools.jackson.core; public class Versioned {}"));
         try (LoadedJar jar = LoadedJar.open("test", file, Map.of());
-                InputStream resource = jar.classLoader().getResourceAsStream("org/slf4j/Logger.class")) {
-            assertThat(jar.classLoader().loadClass("org.slf4j.Logger").isInterface())
+                InputStream resource = jar.classLoader().getResourceAsStream("tools/jackson/core/Versioned.class")) {
+            assertThat(jar.classLoader()
+                            .loadClass("tools.jackson.core.Versioned")
+                            .isInterface())
                     .isFalse();
             assertThat(resource.readAllBytes()).hasSizeLessThan(300);
             assertThat(file).doesNotExist();
@@ -150,6 +155,38 @@ class LoadedJarTest {
                 .isNotEqualTo(hash);
         assertThatThrownBy(() -> JarContents.hash(pack(List.of(Map.entry("Huge.class", new byte[17 << 20])))))
                 .hasMessageContaining("larger than 16 MB");
+    }
+
+    @Test
+    void aBundledLoggingApiGivesWayToTheMembersUnlessItHasAProvider() throws Exception {
+        byte[] bundled;
+        try (InputStream code = LoggerFactory.class.getResourceAsStream("LoggerFactory.class")) {
+            bundled = code.readAllBytes();
+        }
+        var api = Map.entry("org/slf4j/LoggerFactory.class", bundled);
+        var provider = Map.entry("META-INF/services/org.slf4j.spi.SLF4JServiceProvider", new byte[0]);
+
+        try (var alone = new JarLoader("alone", pack(List.of(api)));
+                var whole = new JarLoader("whole", pack(List.of(api, provider)))) {
+            assertThat(alone.loadClass("org.slf4j.LoggerFactory")).isSameAs(LoggerFactory.class);
+            assertThat(whole.loadClass("org.slf4j.LoggerFactory").getClassLoader())
+                    .isSameAs(whole);
+        }
+    }
+
+    @Test
+    void aJarsCodeIsKnownByItsUnitsOnAnyThread() throws Exception {
+        var labels = new ArrayList<Optional<String>>();
+        Runnable note = () -> labels.add(RunningApplication.label());
+
+        try (LoadedJar jar = load(edit(
+                "static String shout()",
+                "public static void call(Runnable work) { work.run(); } static String shout()"))) {
+            jar.classLoader().loadClass("App").getMethod("call", Runnable.class).invoke(null, note);
+        }
+        note.run();
+
+        assertThat(labels).containsExactly(Optional.of("shop v1, totals v1"), Optional.empty());
     }
 
     private static String edit(String before, String after) {

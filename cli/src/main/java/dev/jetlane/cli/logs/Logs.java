@@ -1,4 +1,4 @@
-package dev.jetlane.cli.server;
+package dev.jetlane.cli.logs;
 
 import ch.qos.logback.classic.Level;
 import ch.qos.logback.classic.LoggerContext;
@@ -11,12 +11,14 @@ import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import org.slf4j.bridge.SLF4JBridgeHandler;
 
 /**
- * Sends logs to standard error: Jetlane's own news, and its libraries' errors. JETLANE_LOG is {@code warn} for less,
+ * Sends logs to standard error: Jetlane's own news, its applications' lines and its libraries' errors. JETLANE_LOG is
+ * {@code warn} for less,
  * {@code verbose} for the libraries' warnings and for stack traces, or {@code debug} for everything.
  */
 public final class Logs {
@@ -55,7 +57,11 @@ public final class Logs {
                             case "verbose" -> Level.WARN;
                             default -> Level.ERROR;
                         });
-        context.getLogger("dev.jetlane").setLevel(Level.toLevel(choice, Level.INFO));
+        Level own = Level.toLevel(choice, Level.INFO);
+        context.getLogger("dev.jetlane").setLevel(own);
+        var applications = new ApplicationLines(own);
+        applications.start();
+        context.addTurboFilter(applications);
         if (!verbose) {
             SAID_BY_JETLANE.forEach(name -> context.getLogger(name).setLevel(Level.OFF));
         }
@@ -75,16 +81,18 @@ public final class Logs {
         protected void append(ILoggingEvent event) {
             String source = event.getLoggerName();
             boolean own = source.startsWith("dev.jetlane");
-            String line = "%s %-5s %s%s"
+            Optional<String> author = ApplicationLines.author(source);
+            String line = "%s %-5s %s%s%s"
                     .formatted(
                             TIME.format(event.getInstant()),
                             event.getLevel(),
+                            author.map("[%s] "::formatted).orElse(""),
                             own ? "" : source.substring(source.lastIndexOf('.') + 1) + ": ",
                             event.getFormattedMessage());
             IThrowableProxy thrown = event.getThrowableProxy();
             if (thrown == null) {
                 Terminal.note(line);
-            } else if (own || allTraces) {
+            } else if (own || author.isPresent() || allTraces) {
                 Terminal.note(line);
                 ThrowableProxyUtil.asString(thrown)
                         .replace("\t", "    ")
