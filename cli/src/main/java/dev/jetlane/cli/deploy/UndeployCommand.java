@@ -19,7 +19,9 @@ final class UndeployCommand implements Runnable {
     @Parameters(index = "1", paramLabel = "VERSION")
     String version = "";
 
-    @Option(names = "--force", description = "Remove a service's last version, with its route.")
+    @Option(
+            names = "--force",
+            description = "Remove a service's last version, or a view that could not be built again.")
     boolean force;
 
     @Override

@@ -44,12 +44,13 @@ public final class Platform implements AutoCloseable {
         this.control = control;
         dispatcher = Dispatcher.start(hazelcast, DispatcherOptions.forGateway());
         publisher = new Publisher(broker);
-        subscriptions = new Subscriptions(hazelcast, broker, new StoredSubscriptions(control));
+        subscriptions = new Subscriptions(hazelcast, broker, new StoredSubscriptions(control, broker));
         views = new ViewCatalog(hazelcast, broker, control);
         routes = new Routes(hazelcast, control);
         var members = new Members(hazelcast);
         monitor = new StatusMonitor(members, connected, broker, control, views, dispatcher, subscriptions);
-        deployments = new Deployments(members, broker, control, routes, views, dispatcher, monitor);
+        deployments =
+                new Deployments(members, broker, control, routes, views, dispatcher, monitor, Deployments.PATIENCE);
     }
 
     /**

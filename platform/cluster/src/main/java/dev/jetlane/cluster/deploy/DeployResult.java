@@ -22,5 +22,10 @@ public record DeployResult(
             String name,
             String version,
             String outcome,
-            @Nullable String note) {}
+            @Nullable String note) {
+
+        Outcome noting(String first) {
+            return new Outcome(kind, name, version, outcome, note == null ? first : first + ". " + note);
+        }
+    }
 }

@@ -10,7 +10,9 @@ import dev.jetlane.cluster.jars.JarStore;
 import dev.jetlane.cluster.jars.StoredJar;
 import dev.jetlane.cluster.member.Members;
 import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.cluster.status.Status;
 import dev.jetlane.cluster.status.StatusMonitor;
+import dev.jetlane.cluster.supervisor.Supervisor;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.FoldUnit;
 import dev.jetlane.cluster.units.PendingCarryOver;
@@ -29,6 +31,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -40,9 +43,13 @@ import org.apache.kafka.common.KafkaException;
 
 /** Deploys and undeploys. Thread-safe. A deploy that fails leaves nothing deployed. */
 public final class Deployments {
+    /** How long a job usually gets to answer, or to be removed. */
+    public static final Duration PATIENCE = Duration.ofSeconds(60);
+
     private static final Section<Long> ONCE = new Section<>("once", Long.class);
     private static final Duration INSPECTION = Duration.ofSeconds(30);
-    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final Duration EXPLANATION = Duration.ofSeconds(5);
+    private static final int CAUSES_NAMED = 5;
 
     private final Members members;
     private final Broker broker;
@@ -51,6 +58,8 @@ public final class Deployments {
     private final ViewCatalog views;
     private final Dispatcher dispatcher;
     private final StatusMonitor monitor;
+    private final TopicHistory history;
+    private final Duration patience;
 
     public Deployments(
             Members members,
@@ -59,7 +68,8 @@ public final class Deployments {
             Routes routes,
             ViewCatalog views,
             Dispatcher dispatcher,
-            StatusMonitor monitor) {
+            StatusMonitor monitor,
+            Duration patience) {
         this.members = members;
         this.broker = broker;
         this.control = control;
@@ -67,6 +77,8 @@ public final class Deployments {
         this.views = views;
         this.dispatcher = dispatcher;
         this.monitor = monitor;
+        this.history = new TopicHistory(broker, views);
+        this.patience = patience;
     }
 
     public Collection<Unit> list() {
@@ -119,12 +131,16 @@ public final class Deployments {
     /**
      * Returns when the job, maps and topics are gone. Requests in flight finish first.
      *
-     * @param force lets a service's last version go although it has weight
+     * @param force lets a service's last version go although it has weight, and a view although it could not be built
+     *     again
      */
     public void undeploy(String name, String version, boolean force) {
         ControlState after = control.update((state, change) -> {
             Unit unit = state.get(Unit.ALL, Unit.key(name, version)).orElseThrow(() -> unknown(state, name, version));
             Admission.checkRemoval(state, unit, force);
+            if (!force && unit instanceof ViewUnit view) {
+                history.checkRemoval(state, view);
+            }
             Admission.remove(state, change, List.of(unit));
         });
         routes.awaitFollowed(after);
@@ -134,14 +150,20 @@ public final class Deployments {
     }
 
     private List<DeployResult.Outcome> admit(Inspection inspection, Predicate<Unit> identical, DeployOptions options) {
-
         List<Unit> declared = inspection.units().stream().map(Declared::unit).toList();
         awaitRemoved(declared.stream().map(Unit::key).toList());
 
         ControlState before = control.state();
-        for (Unit unit : Admission.additions(before, inspection.units(), identical)) {
+        List<Unit> additions = Admission.additions(before, inspection.units(), identical);
+        var lateStarts = new HashMap<String, String>();
+        for (Unit unit : additions) {
             if (unit instanceof ViewUnit view) {
-                new RebuildCheck(broker, views).check(before, view, options.carryOver());
+                history.checkRebuild(before, view, options.carryOver());
+            }
+            boolean carriedOver = options.carryOver()
+                    && ActiveVersion.unit(before, unit.name()).isPresent();
+            if (unit instanceof FoldUnit fold && !carriedOver) {
+                history.lateStart(fold).ifPresent(note -> lateStarts.put(fold.key(), note));
             }
         }
         inspection.topics().forEach(topic -> Admission.checkTopic(topic.name()));
@@ -150,10 +172,26 @@ public final class Deployments {
                 .describe(declared.stream()
                         .flatMap(unit -> unit instanceof FoldUnit fold ? fold.topics().stream() : Stream.empty())
                         .collect(Collectors.toSet()));
-        inspection.topics().forEach(this::create);
+        var topics = new DeployTopics(broker, inspection.topics(), additions);
+        topics.check(before);
+        try {
+            topics.create();
+            return start(inspection, identical, options, topics).stream()
+                    .map(outcome -> Optional.ofNullable(lateStarts.get(Unit.key(outcome.name(), outcome.version())))
+                            .map(outcome::noting)
+                            .orElse(outcome))
+                    .toList();
+        } catch (RuntimeException e) {
+            topics.removeUnused(control);
+            throw e;
+        }
+    }
 
+    private List<DeployResult.Outcome> start(
+            Inspection inspection, Predicate<Unit> identical, DeployOptions options, DeployTopics topics) {
         var added = new ArrayList<Unit>();
         ControlState after = control.update((state, change) -> {
+            topics.check(state);
             List<Unit> additions = Admission.additions(state, inspection.units(), identical);
             Admission.add(state, change, additions, options.carryOver());
             if (options.once() != null) {
@@ -163,8 +201,8 @@ public final class Deployments {
             additions.forEach(unit -> added.add(unit.deployedBy(change)));
         });
         routes.awaitFollowed(after);
-        List<Unit> deployed = declared.stream()
-                .map(unit -> after.get(Unit.ALL, unit.key()).orElseThrow())
+        List<Unit> deployed = inspection.units().stream()
+                .map(declared -> after.get(Unit.ALL, declared.unit().key()).orElseThrow())
                 .toList();
         awaitAnswers(deployed, added, options);
         RevisionBarrier.await(members, after.revision());
@@ -173,30 +211,42 @@ public final class Deployments {
                 .toList();
     }
 
-    private void create(Inspection.WantedTopic topic) {
-        broker.topics().ensureUserTopic(topic.name(), topic.partitions(), topic.compact());
-    }
-
     private void awaitAnswers(List<Unit> units, List<Unit> added, DeployOptions options) {
         Supplier<Optional<String>> refusal = () -> added.stream()
                 .flatMap(unit -> PendingCarryOver.failureOf(control.state(), unit).stream())
                 .findFirst();
         boolean inTime =
-                Waiting.until(() -> refusal.get().isPresent() || units.stream().allMatch(this::answers), PATIENCE);
+                Waiting.until(() -> refusal.get().isPresent() || units.stream().allMatch(this::answers), patience);
         refusal.get().ifPresent(cause -> {
             withdraw(added, options);
             throw Refused.conflict("The rows cannot be carried over, so nothing was deployed: %s", cause);
         });
-        for (Unit unit : inTime ? List.<Unit>of() : units) {
-            // Carrying many rows over may take longer; its progress shows in the status.
-            if (!answers(unit) && !(options.carryOver() && unit instanceof ViewUnit)) {
-                String cause =
-                        monitor.status().problemOf(unit).map(": "::concat).orElse("");
-                withdraw(added, options);
-                throw Refused.timedOut(
-                        "The %s did not answer within %d s, so nothing was deployed%s",
-                        unit, PATIENCE.toSeconds(), cause);
-            }
+        // Carrying many rows over may take longer; its progress shows in the status.
+        List<Unit> late = inTime
+                ? List.of()
+                : units.stream()
+                        .filter(unit -> !answers(unit) && !(options.carryOver() && unit instanceof ViewUnit))
+                        .toList();
+        if (!late.isEmpty()) {
+            Status status = monitor.status();
+            String causes = late.stream()
+                    .limit(CAUSES_NAMED)
+                    .map(unit ->
+                            "The %s: %s".formatted(unit, status.problemOf(unit).orElseGet(() -> explain(unit))))
+                    .collect(Collectors.joining(". "));
+            withdraw(added, options);
+            throw Refused.timedOut(
+                    "Not every job answered within %d s, so nothing was deployed. %s", patience.toSeconds(), causes);
+        }
+    }
+
+    private String explain(Unit unit) {
+        String job = unit.jobName();
+        try {
+            return members.callMaster(
+                    "Asking the master", EXPLANATION, Supervisor.class, supervisor -> supervisor.explain(job));
+        } catch (RuntimeException e) {
+            return "the master cannot say why: " + e.getMessage();
         }
     }
 
@@ -220,7 +270,7 @@ public final class Deployments {
     }
 
     private boolean awaitRemoved(List<String> keys) {
-        return control.await(state -> keys.stream().noneMatch(state.all(Retired.ALL)::containsKey), PATIENCE)
+        return control.await(state -> keys.stream().noneMatch(state.all(Retired.ALL)::containsKey), patience)
                 .isPresent();
     }
 

@@ -36,6 +36,8 @@ final class GoalRunner {
 
     private volatile JobMembers members = JobMembers.NONE;
     private volatile @Nullable String problem;
+    private volatile @Nullable String lastFailure;
+    private volatile String stage = "it has not been started";
     private volatile boolean mayHaveJob;
     private volatile @Nullable GoalInputs settled;
     private @Nullable Started started;
@@ -56,6 +58,11 @@ final class GoalRunner {
 
     Optional<String> problem() {
         return Optional.ofNullable(problem);
+    }
+
+    String explain() {
+        String failure = lastFailure;
+        return failure == null ? stage : stage + "; its last failure was: " + failure;
     }
 
     void mayHaveJob() {
@@ -154,14 +161,17 @@ final class GoalRunner {
     }
 
     private <L> boolean run(Goal.Run<L> goal, JobMembers present) {
+        stage = "its topics are being prepared";
         L layout = goal.prepare().get().orElse(null);
         if (layout == null) {
             endJob();
+            stage = "it waits for its topic";
             return true;
         }
         if (started == null
                 || !started.layout().equals(layout)
                 || !started.members().equals(present)) {
+            stage = "it waits for rows to finish moving between members";
             if (!awaitWhileCurrent(jobs::canStart, present)) {
                 return false;
             }
@@ -170,14 +180,18 @@ final class GoalRunner {
                 return false;
             }
             mayHaveJob = true;
+            stage = "its job is starting";
             Job job = jobs.submit(name, goal.pipeline().apply(layout));
             var outcome = job.getFuture().handle((done, failure) -> Optional.ofNullable(failure));
             var unused = outcome.thenRun(wake);
             started = new Started(job, layout, present, outcome);
         }
         Started now = started;
-        return awaitWhileCurrent(() -> now.outcome().isDone() || now.job().getStatus() == JobStatus.RUNNING, present)
-                && !now.outcome().isDone();
+        boolean running =
+                awaitWhileCurrent(() -> now.outcome().isDone() || now.job().getStatus() == JobStatus.RUNNING, present)
+                        && !now.outcome().isDone();
+        stage = running ? "its job is running" : "its job is starting";
+        return running;
     }
 
     private boolean awaitWhileCurrent(BooleanSupplier condition, JobMembers present) {
@@ -187,6 +201,7 @@ final class GoalRunner {
 
     private void endJob() {
         started = null;
+        stage = "an earlier job of its name is being ended";
         jobs.end(name);
         mayHaveJob = false;
     }
@@ -196,7 +211,7 @@ final class GoalRunner {
         backoff.failed(System.nanoTime(), fenced);
         Throwable root = Stream.iterate(failure, Objects::nonNull, Throwable::getCause)
                 .takeWhile(cause -> !(cause instanceof ExecutionException))
-                .reduce(failure, (outer, inner) -> inner);
+                .reduce(failure, (outer, inner) -> inner.getMessage() == null ? outer : inner);
         String text = fenced
                 ? "Another job has taken over its shards; the cluster may be split"
                 : Objects.requireNonNullElseGet(root.getMessage(), root::toString);
@@ -206,5 +221,6 @@ final class GoalRunner {
             LOG.debug("The failure of '{}'", name, failure);
         }
         problem = text;
+        lastFailure = text;
     }
 }

@@ -91,6 +91,12 @@ public final class Supervisor implements AutoCloseable {
         return new JobReport(jobs.live(), problems);
     }
 
+    /** Why a job may not be answering: how far it has come, and its last failure however long ago that was. */
+    public String explain(String job) {
+        GoalRunner runner = runners.get(job);
+        return runner == null ? "the master has not taken it up" : runner.explain();
+    }
+
     @Override
     public void close() {
         listening.close();
