@@ -23,7 +23,7 @@ public final class Faults {
         CASES.put("overload", Overload::tenTimesTooMuch);
         CASES.put("classes", Leaks::sameNamesAndFiftyDeploys);
         CASES.put("gateway", GatewayFaults::killAndStop);
-        CASES.put("kill", Kills::eitherOfTwoAgainstJet);
+        CASES.put("kill", Kills::eitherOfTwo);
         CASES.put("kill-twice", Kills::againWhileJobsRestart);
         CASES.put("join-leave", Membership::joinLeaveAndRestartInTurn);
         CASES.put("freeze", Membership::freezeAndWake);
@@ -31,6 +31,7 @@ public final class Faults {
         CASES.put("forgery", Forgery::intoOwnTopics);
         CASES.put("broker-crash", BrokerCrash::duringCommits);
         CASES.put("million", MillionRows::joinKillAndLeave);
+        CASES.put("kill-moving", MillionRows::killWhileRowsMove);
         CASES.put("restart", FullRestart::ofSeparateRoles);
         CASES.put("restart-trimmed", FullRestart::afterOldRecordsWereDeleted);
         CASES.put("split", NetworkSplit::splitAndHeal);

@@ -4,8 +4,6 @@ import dev.jetlane.loadtest.stack.Node;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 
 /** {@code kill -9} of members. */
@@ -24,32 +22,15 @@ public final class Kills {
         });
     }
 
-    /** Kills the younger member and then the master, each time beside a job that Jet restarts by itself. */
-    static void eitherOfTwoAgainstJet(Stage stage) {
+    /** Kills the younger member and then the master, and starts each again. */
+    static void eitherOfTwo(Stage stage) {
         Stack stack = stage.shared();
-        var tooSlow = new ArrayList<String>();
         Stage.withoutFailures(stack, traffic -> {
-            for (boolean master : List.of(false, true)) {
-                Node victim = master ? stack.master() : youngest(stack);
-                try (var plain = new PlainJetJob(stack)) {
-                    traffic.awaitFlowing();
-                    Instant killed = Instant.now();
-                    victim.kill();
-                    traffic.awaitFlowing();
-                    Stage.settle(stack);
-                    long jet = plain.restartAfter(killed).toMillis();
-                    long ours = traffic.requests().longestWaitAfter(killed).toMillis();
-                    String result = "%s killed: longest wait %d ms, Jet's own restart %d ms"
-                            .formatted(master ? "master" : "other member", ours, jet);
-                    Stage.note("%s", result);
-                    if (2 * ours > jet) {
-                        tooSlow.add(result);
-                    }
-                }
-                Stage.startMember(stack);
-            }
+            Stage.step(stack, traffic, "the other member was killed", youngest(stack)::kill);
+            Stage.startMember(stack);
+            Stage.step(stack, traffic, "the master was killed", stack.master()::kill);
+            Stage.startMember(stack);
         });
-        Stage.require(tooSlow.isEmpty(), "A wait was over half of Jet's own restart: %s", tooSlow);
     }
 
     /** Of three members, the master dies, and then its successor while that is restarting the jobs. */

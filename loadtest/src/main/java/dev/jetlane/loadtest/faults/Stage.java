@@ -78,6 +78,18 @@ public final class Stage implements AutoCloseable {
         }
     }
 
+    /** Makes one fault, waits until all is well again, and reports how long a request had to wait. */
+    static void step(Stack stack, Traffic traffic, String what, Runnable fault) {
+        Instant start = Instant.now();
+        fault.run();
+        settle(stack);
+        traffic.awaitViewPastNow();
+        traffic.awaitFlowing();
+        note(
+                "%s: longest wait %d ms",
+                what, traffic.requests().longestWaitAfter(start).toMillis());
+    }
+
     static Traffic traffic(Stack stack, List<Http> gateways) {
         Traffic traffic = Traffic.start(stack, MACHINES, gateways);
         traffic.awaitFlowing();

@@ -11,13 +11,18 @@ import java.net.http.HttpResponse.BodyHandlers;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Calls one gateway. Immutable and thread-safe. A call that gets no answer throws {@link IllegalStateException}. */
 public final class Http {
+    private static final Pattern NEXT_PAGE = Pattern.compile("<[^>?]*(\\?[^>]*)>");
     private static final HttpClient CLIENT =
             HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private static final String AUTHORIZATION = "Authorization";
@@ -66,6 +71,16 @@ public final class Http {
 
     public HttpReply post(String path, String json) {
         return sendJson("POST", path, json);
+    }
+
+    /** Lists a whole view, page by page. */
+    public void forEachRow(String view, Consumer<JsonNode> action) {
+        Optional<String> query = Optional.of("?limit=10000");
+        while (query.isPresent()) {
+            HttpReply page = get("/api/views/" + view + query.get()).expect(200);
+            page.json().forEach(action);
+            query = NEXT_PAGE.matcher(page.header("Link")).results().findFirst().map(link -> link.group(1));
+        }
     }
 
     public HttpReply put(String path, String json) {

@@ -1,6 +1,5 @@
 package dev.jetlane.loadtest.bench.views;
 
-import dev.jetlane.loadtest.stack.HttpReply;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Wait;
 import java.io.IOException;
@@ -8,8 +7,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.BitSet;
-import java.util.Optional;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
@@ -17,9 +14,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** Knows what a view's rows must be after a number of rounds, and checks those of either side. */
 record RowCheck(ViewWork work, int keys, int rounds) {
     private static final int SENTINELS = 16;
-    private static final int PAGE = 10_000;
     private static final Duration LONGEST = Duration.ofMinutes(10);
-    private static final Pattern NEXT = Pattern.compile("<[^>?]*(\\?[^>]*)>");
 
     /** Returns as soon as Jetlane serves the rows. The last few keys are watched first, which costs less than status. */
     void awaitServed(Stack stack) {
@@ -42,12 +37,7 @@ record RowCheck(ViewWork work, int keys, int rounds) {
     /** Reads every row through the gateway. */
     void checkServed(Stack stack) {
         var seen = new BitSet();
-        Optional<String> query = Optional.of("?limit=" + PAGE);
-        while (query.isPresent()) {
-            HttpReply page = stack.http().get(path() + query.get()).expect(200);
-            page.json().forEach(row -> check("Jetlane", row, seen));
-            query = NEXT.matcher(page.header("Link")).results().findFirst().map(link -> link.group(1));
-        }
+        stack.http().forEachRow(work.view(), row -> check("Jetlane", row, seen));
         requireAll("Jetlane", seen);
     }
 
