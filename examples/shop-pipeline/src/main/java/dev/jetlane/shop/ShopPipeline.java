@@ -11,7 +11,14 @@ import java.time.Instant;
 public final class ShopPipeline implements Application {
     record Stock(String beerName, int stockLevel) {}
 
-    record Order(String parcelNumber, Instant timestamp, int articlesNumber, String address) {}
+    /** Some shops number their parcels and some name them. A String would give 41 back as "41". */
+    record Order(Object parcelNumber, Instant timestamp, int articlesNumber, String address) {
+        Order {
+            if (!(parcelNumber instanceof String || parcelNumber instanceof Number)) {
+                throw new IllegalArgumentException("An order needs a parcelNumber that is text or a number");
+            }
+        }
+    }
 
     static final View<Stock> STOCKS = View.named("beer_stock_levels", Stock.class);
     static final View<Order> ORDERS = View.named("latest_delivery_orders", Order.class);

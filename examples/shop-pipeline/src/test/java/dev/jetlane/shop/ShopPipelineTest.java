@@ -42,6 +42,16 @@ class ShopPipelineTest {
     }
 
     @Test
+    void aParcelNumberComesBackAsItWasSent() {
+        String order = "{\"parcelNumber\":%s,\"timestamp\":\"%s\",\"articlesNumber\":2,\"address\":\"1 Cask Lane\"}";
+        kit.publish("delivery-orders-topic", order.formatted("41", kit.now()));
+        kit.publish("delivery-orders-topic", order.formatted("\"042\"", kit.now()));
+
+        assertThat(kit.get("/delivery_orders/41").text()).isEqualTo(order.formatted("41", kit.now()));
+        assertThat(kit.get("/delivery_orders/042").text()).isEqualTo(order.formatted("\"042\"", kit.now()));
+    }
+
+    @Test
     void anOrderExpiresAWeekAfterItWasLastWritten() {
         kit.publish("delivery-orders-topic", new Order("P-1", kit.now(), 3, "2 Cask Lane"));
         kit.advance(Duration.ofDays(6));

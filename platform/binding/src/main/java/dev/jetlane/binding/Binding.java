@@ -3,20 +3,23 @@ package dev.jetlane.binding;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.api.spec.TimeRules;
+import java.util.LinkedHashSet;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.core.StreamReadConstraints;
 import tools.jackson.core.StreamWriteFeature;
-import tools.jackson.core.exc.StreamConstraintsException;
-import tools.jackson.core.exc.StreamReadException;
 import tools.jackson.core.json.JsonFactory;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.ObjectReader;
+import tools.jackson.databind.SerializationFeature;
+import tools.jackson.databind.cfg.DateTimeFeature;
+import tools.jackson.databind.cfg.EnumFeature;
 import tools.jackson.databind.cfg.JsonNodeFeature;
-import tools.jackson.databind.exc.MismatchedInputException;
 import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.module.SimpleModule;
 
@@ -63,7 +66,8 @@ public final class Binding {
     }
 
     private <T> JsonReader<T> reader(Class<T> type, Rules rules) {
-        return FlatReader.before(general(mappers.computeIfAbsent(rules, Binding::mapper), type), type, rules);
+        JsonMapper mapper = mappers.computeIfAbsent(rules, Binding::mapper);
+        return FlatReader.before(general(mapper, type), type, mapper, rules);
     }
 
     static JsonMapper mapper(Rules rules) {
@@ -74,10 +78,20 @@ public final class Binding {
                 .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER, StreamWriteFeature.WRITE_BIGDECIMAL_AS_PLAIN)
                 .build();
         return JsonMapper.builder(factory)
-                .addModule(new SimpleModule().setDeserializerModifier(new Deserializers(rules)))
-                .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_PROPERTIES, MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS)
-                .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .addModule(new SimpleModule()
+                        .addAbstractTypeMapping(Set.class, LinkedHashSet.class)
+                        .setDeserializerModifier(new Deserializers(rules)))
+                .enable(MapperFeature.ACCEPT_CASE_INSENSITIVE_ENUMS, MapperFeature.ALLOW_FINAL_FIELDS_AS_MUTATORS)
                 .disable(MapperFeature.SORT_PROPERTIES_ALPHABETICALLY)
+                .enable(JsonNodeFeature.USE_BIG_DECIMAL_FOR_FLOATS)
+                .enable(SerializationFeature.FAIL_ON_EMPTY_BEANS)
+                .enable(DateTimeFeature.WRITE_DATES_WITH_ZONE_ID)
+                .disable(
+                        DateTimeFeature.ADJUST_DATES_TO_CONTEXT_TIME_ZONE,
+                        DateTimeFeature.NORMALIZE_DESERIALIZED_ZONE_ID)
+                .configure(EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS, rules.fromUser())
+                .configure(DeserializationFeature.FAIL_ON_READING_DUP_TREE_KEY, rules.fromUser())
+                .configure(DeserializationFeature.ACCEPT_FLOAT_AS_INT, !rules.fromUser())
                 .build();
     }
 
@@ -90,12 +104,8 @@ public final class Binding {
                     throw new Unreadable("The value is null");
                 }
                 return value;
-            } catch (StreamReadException | StreamConstraintsException e) {
-                throw new Unreadable("Not valid JSON: " + e.getOriginalMessage());
-            } catch (MismatchedInputException e) {
-                throw new Unreadable("Not the expected JSON: " + e.getOriginalMessage());
             } catch (JacksonException e) {
-                throw e.getCause() instanceof Unreadable cause ? cause : new Unreadable(e.getOriginalMessage());
+                throw new Unreadable(Reasons.of(e));
             }
         };
     }

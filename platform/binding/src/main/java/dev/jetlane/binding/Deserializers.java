@@ -1,14 +1,16 @@
 package dev.jetlane.binding;
 
-import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JsonParser;
 import tools.jackson.databind.BeanDescription;
 import tools.jackson.databind.DeserializationConfig;
-import tools.jackson.databind.DeserializationContext;
+import tools.jackson.databind.JavaType;
 import tools.jackson.databind.ValueDeserializer;
 import tools.jackson.databind.deser.ValueDeserializerModifier;
+import tools.jackson.databind.deser.bean.BeanDeserializerBase;
+import tools.jackson.databind.deser.jdk.EnumDeserializer;
+import tools.jackson.databind.type.ArrayType;
+import tools.jackson.databind.type.MapType;
 
-/** Puts our readers of records, times and numbers in place of Jackson's, at any depth. */
+/** Puts our rules around Jackson's readers, at any depth, wherever those would guess, round or drop. */
 final class Deserializers extends ValueDeserializerModifier {
     private static final long serialVersionUID = 1;
 
@@ -22,36 +24,51 @@ final class Deserializers extends ValueDeserializerModifier {
     public ValueDeserializer<?> modifyDeserializer(
             DeserializationConfig config, BeanDescription.Supplier description, ValueDeserializer<?> standard) {
         Class<?> type = description.getBeanClass();
-        if (type.isRecord()) {
-            return new RecordDeserializer(description.getType());
+        Scalar scalar = Scalar.of(type, rules);
+        if (scalar != null) {
+            return new ScalarDeserializer(type, scalar, rules, standard);
         }
-        Scalar scalar = Scalar.of(type);
-        return scalar == null ? standard : new ScalarDeserializer(scalar, type.isPrimitive(), rules);
+        if (type == Object.class || type == Number.class) {
+            return new UntypedDeserializer(standard);
+        }
+        return standard instanceof BeanDeserializerBase bean
+                ? new MatchingDeserializer(bean, rules.fromUser())
+                : standard;
     }
 
-    private static final class ScalarDeserializer extends ValueDeserializer<Object> {
-        private final Scalar scalar;
-        private final boolean required;
-        private final Rules rules;
+    @Override
+    public ValueDeserializer<?> modifyEnumDeserializer(
+            DeserializationConfig config,
+            JavaType type,
+            BeanDescription.Supplier description,
+            ValueDeserializer<?> standard) {
+        return rules.fromUser() && standard instanceof EnumDeserializer
+                ? new EnumNameDeserializer(standard, false)
+                : standard;
+    }
 
-        ScalarDeserializer(Scalar scalar, boolean required, Rules rules) {
-            this.scalar = scalar;
-            this.required = required;
-            this.rules = rules;
-        }
+    @Override
+    public ValueDeserializer<?> modifyArrayDeserializer(
+            DeserializationConfig config,
+            ArrayType type,
+            BeanDescription.Supplier description,
+            ValueDeserializer<?> standard) {
+        Class<?> element = type.getContentType().getRawClass();
+        // Arrays of bytes and of chars are written as text.
+        Scalar scalar = element.isPrimitive() && element != byte.class && element != char.class
+                ? Scalar.of(element, rules)
+                : null;
+        return rules.fromUser() && scalar != null
+                ? new NumberArrayDeserializer(type.getRawClass(), scalar, rules)
+                : standard;
+    }
 
-        @Override
-        public @Nullable Object deserialize(JsonParser parser, DeserializationContext context) {
-            Object value = scalar.read(parser, rules);
-            return value == null ? getNullValue(context) : value;
-        }
-
-        @Override
-        public @Nullable Object getNullValue(DeserializationContext context) {
-            if (required) {
-                throw new Unreadable("A number is missing");
-            }
-            return null;
-        }
+    @Override
+    public ValueDeserializer<?> modifyMapDeserializer(
+            DeserializationConfig config,
+            MapType type,
+            BeanDescription.Supplier description,
+            ValueDeserializer<?> standard) {
+        return rules.fromUser() ? new DistinctKeysDeserializer(standard) : standard;
     }
 }

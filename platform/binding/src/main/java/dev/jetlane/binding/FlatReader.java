@@ -2,10 +2,10 @@ package dev.jetlane.binding;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.lang.reflect.RecordComponent;
 import java.time.Instant;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * A short cut for the commonest case, a flat record in plain JSON, where setting up a general parser costs more than
@@ -35,28 +35,22 @@ final class FlatReader<T> implements JsonReader<T> {
             boolean isText,
             @Nullable Scalar scalar) {}
 
-    private FlatReader(Class<T> type, Rules rules, JsonReader<T> general) {
+    private FlatReader(Class<T> type, FlatRecord shape, Rules rules, JsonReader<T> general) {
         this.type = type;
-        this.shape = new FlatRecord(type);
+        this.shape = shape;
         this.rules = rules;
         this.general = general;
     }
 
-    static <T> JsonReader<T> before(JsonReader<T> general, Class<T> type, Rules rules) {
-        boolean flat = type.isRecord()
-                && Arrays.stream(type.getRecordComponents())
-                        .map(RecordComponent::getType)
-                        .allMatch(field -> field == String.class
-                                || field == boolean.class
-                                || field == Boolean.class
-                                || Scalar.of(field) != null);
-        return flat ? new FlatReader<>(type, rules, general) : general;
+    static <T> JsonReader<T> before(JsonReader<T> general, Class<T> type, JsonMapper mapper, Rules rules) {
+        FlatRecord shape = FlatRecord.of(type, mapper, rules);
+        return shape == null ? general : new FlatReader<>(type, shape, rules, general);
     }
 
     @Override
     public T read(byte[] json, int offset, int length) {
-        @Nullable Object[] values = new Object[shape.components.length];
-        return scan(new FlatScanner(json, offset, length), values)
+        @Nullable Object[] values = new Object[shape.types.length];
+        return scan(new FlatScanner(json, offset, length), values) && shape.isWhole(values)
                 ? type.cast(shape.construct(values))
                 : general.read(json, offset, length);
     }
@@ -67,6 +61,9 @@ final class FlatReader<T> implements JsonReader<T> {
         }
         Name[] known = names;
         int next = 0;
+        // A bit for each component that a field has filled, even with null.
+        long filled = 0;
+        boolean hasNull = false;
         do {
             in.peek();
             Name name = null;
@@ -80,14 +77,21 @@ final class FlatReader<T> implements JsonReader<T> {
                 return false;
             }
             Object value = value(in, name);
-            if (value == UNSURE || (name.index() >= 0 && values[name.index()] != null)) {
+            if (value == UNSURE) {
                 return false;
             }
-            if (name.index() >= 0) {
-                values[name.index()] = value;
+            int index = name.index();
+            if (index >= 0) {
+                // Components past the 64th share bits, and are told apart where they have values.
+                if ((filled & 1L << index) != 0 && (values.length <= Long.SIZE || values[index] != null || hasNull)) {
+                    return false;
+                }
+                filled |= 1L << index;
+                hasNull |= value == null;
+                values[index] = value;
             }
         } while (in.take(','));
-        return in.take('}') && in.isAtEnd();
+        return filled != 0 && in.take('}') && in.isAtEnd();
     }
 
     private @Nullable Name learn(FlatScanner in) {
@@ -95,9 +99,14 @@ final class FlatReader<T> implements JsonReader<T> {
         if (known.length >= MAX_NAMES || !in.takeString() || in.text().length() > MAX_NAME_LENGTH) {
             return null;
         }
-        int index = shape.indexOf(in.text());
-        Class<?> field = index < 0 ? Void.class : shape.components[index].getType();
-        var name = new Name(('"' + in.text() + '"').getBytes(UTF_8), index, field == String.class, Scalar.of(field));
+        FieldTable.Match match = shape.table.find(in.text());
+        if (match.rival() != null) {
+            return null;
+        }
+        int index = shape.componentOf(match);
+        Class<?> field = index < 0 ? Void.class : shape.types[index];
+        var name = new Name(
+                ('"' + in.text() + '"').getBytes(UTF_8), index, field == String.class, Scalar.of(field, rules));
         Name[] more = Arrays.copyOf(known, known.length + 1);
         more[known.length] = name;
         names = more;
@@ -128,7 +137,7 @@ final class FlatReader<T> implements JsonReader<T> {
             return null;
         }
         boolean value = in.take(TRUE);
-        return (value || in.take(FALSE)) && name.scalar() == null && !name.isText() ? value : UNSURE;
+        return (value || in.take(FALSE)) && (name.index() < 0 || name.scalar() == Scalar.BOOLEAN) ? value : UNSURE;
     }
 
     private @Nullable Object number(FlatScanner in, Scalar scalar) {

@@ -106,10 +106,10 @@ public final class NamedField {
                 throw new Unreadable("The event has no field '%s' to take its %s from".formatted(name, use));
             }
             if (rival != null) {
-                throw new Unreadable(
-                        name.equals(found)
-                                ? "The event has the field '%s' twice".formatted(name)
-                                : "Several fields are named like '%s' ('%s' and '%s'); give the exact name of the %s"
+                throw rival.equals(found)
+                        ? Unreadable.repeated(found)
+                        : new Unreadable(
+                                "Several fields are named like '%s' ('%s' and '%s'); give the exact name of the %s"
                                         .formatted(name, Unreadable.shown(found), Unreadable.shown(rival), use));
             }
             if (text == null || text.isEmpty()) {

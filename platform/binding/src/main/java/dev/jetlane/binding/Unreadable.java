@@ -8,6 +8,14 @@ public final class Unreadable extends RuntimeException {
         super(reason, null, false, false);
     }
 
+    static Unreadable missing(String field) {
+        return new Unreadable("Field '%s' is missing".formatted(field));
+    }
+
+    static Unreadable repeated(String field) {
+        return new Unreadable("The field '%s' is there twice".formatted(shown(field)));
+    }
+
     /** A user's text, cut to fit in a reason. */
     static String shown(String text) {
         return text.length() <= 60 ? text : text.substring(0, 60) + "…";

@@ -3,6 +3,9 @@ package dev.jetlane.binding;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.annotation.JsonAlias;
+import com.fasterxml.jackson.annotation.JsonIgnoreProperties;
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.jetlane.api.spec.TimeRules;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -58,18 +61,34 @@ class FlatReaderTest {
             Instant time,
             Boolean flag) {}
 
+    /** It has a primitive, and two components that "TEXT" resembles. */
+    @JsonIgnoreProperties(ignoreUnknown = true)
+    record Annotated(
+            @JsonProperty("whole") BigInteger renamed,
+            @JsonAlias("other") double real,
+            Short small,
+            Character single,
+            String text,
+            String t_ext) {}
+
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void shortCutGivesWhatTheGeneralReaderGives(boolean fromUser) {
         Rules rules = fromUser ? new Rules(TimeRules.UNDECLARED, true) : Rules.ROWS;
-        JsonReader<Flat> general = Binding.general(Binding.mapper(rules), Flat.class);
+        compare(Flat.class, rules, 4.0 / 5);
+        compare(Annotated.class, rules, 0.99);
+    }
+
+    private static <T> void compare(Class<T> type, Rules rules, double mostDeclined) {
+        JsonReader<T> general = Binding.general(Binding.mapper(rules), type);
         var declined = new AtomicInteger();
-        JsonReader<Flat> quick = FlatReader.before(
+        JsonReader<T> quick = FlatReader.before(
                 (json, offset, length) -> {
                     declined.incrementAndGet();
                     return general.read(json, offset, length);
                 },
-                Flat.class,
+                type,
+                Binding.mapper(rules),
                 rules);
         var random = new Random(11);
         int runs = 40_000;
@@ -77,10 +96,10 @@ class FlatReaderTest {
             byte[] json = document(random);
             assertThat(outcome(quick, json)).as(() -> new String(json, UTF_8)).isEqualTo(outcome(general, json));
         }
-        assertThat(declined.get()).isLessThan(runs * 4 / 5);
+        assertThat(declined.get()).isLessThan((int) (runs * mostDeclined));
     }
 
-    private static Object outcome(JsonReader<Flat> reader, byte[] json) {
+    private static Object outcome(JsonReader<?> reader, byte[] json) {
         try {
             return reader.read(json);
         } catch (Unreadable e) {
@@ -90,7 +109,7 @@ class FlatReaderTest {
 
     private static byte[] document(Random random) {
         var fields = new StringJoiner(random.nextBoolean() ? "," : " ,\n", "{", "}");
-        for (int left = random.nextInt(4); left > 0; left--) {
+        for (int left = random.nextInt(20) == 0 ? 0 : 1 + random.nextInt(3); left > 0; left--) {
             String value = random.nextInt(3) == 0 ? ODD_VALUES.get(random.nextInt(ODD_VALUES.size())) : number(random);
             fields.add('"' + NAMES.get(random.nextInt(NAMES.size())) + "\":" + value);
         }
