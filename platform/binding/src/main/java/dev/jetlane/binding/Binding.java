@@ -60,7 +60,7 @@ public final class Binding {
         return RowFields.of(rowMapper._serializationContext(), rowType);
     }
 
-    /** @param create makes a fold's empty state; null for the row type of a reduce */
+    /** {@code create} makes a fold's empty state, and is null for the row type of a reduce. */
     public <S> StateCodec<S> state(Class<? extends S> type, @Nullable Supplier<S> create) {
         return new StateCodec<>(type, create);
     }

@@ -18,15 +18,19 @@ record JsonColumn(String field, SqlColumnType type) {
     private static final String ESCAPED = "[";
     private static final int SHOWN_LENGTH = 60;
 
-    /** What stands for the field in a mapping: its name, unless Hazelcast would take that for a path. */
-    static String pathOf(String field) {
-        return JsonRowsConnector.isAttribute(field)
-                ? field
-                : ESCAPED + URLEncoder.encode(field, UTF_8).replace(".", "%2E");
+    /** What stands for the column where a mapping has it as an OBJECT. Hazelcast gives dots in a path a meaning. */
+    String path() {
+        return ESCAPED + type.name() + ":" + URLEncoder.encode(field, UTF_8).replace(".", "%2E");
     }
 
-    static JsonColumn at(String path, SqlColumnType type) {
-        return new JsonColumn(path.startsWith(ESCAPED) ? URLDecoder.decode(path.substring(1), UTF_8) : path, type);
+    static JsonColumn at(String path, SqlColumnType mapped) {
+        if (mapped != SqlColumnType.OBJECT) {
+            return new JsonColumn(path, mapped);
+        }
+        int colon = path.indexOf(':');
+        return new JsonColumn(
+                URLDecoder.decode(path.substring(colon + 1), UTF_8),
+                SqlColumnType.valueOf(path.substring(ESCAPED.length(), colon)));
     }
 
     /** Throws {@link IllegalArgumentException} for a text that is not of the column's type. */
@@ -43,7 +47,7 @@ record JsonColumn(String field, SqlColumnType type) {
                 case SMALLINT -> Short.valueOf(text);
                 case INTEGER -> Integer.valueOf(text);
                 case BIGINT -> Long.valueOf(text);
-                case DECIMAL, OBJECT -> new BigDecimal(text);
+                case DECIMAL -> new BigDecimal(text);
                 case REAL -> Float.valueOf(text);
                 case DOUBLE -> Double.valueOf(text);
                 case DATE -> LocalDate.parse(text);
@@ -55,10 +59,7 @@ record JsonColumn(String field, SqlColumnType type) {
         } catch (IllegalArgumentException | DateTimeException e) {
             throw new IllegalArgumentException(
                     "The column '%s' is %s, but a row holds '%s' there"
-                            .formatted(
-                                    field,
-                                    type == SqlColumnType.OBJECT ? SqlColumnType.DECIMAL : type,
-                                    text.substring(0, Math.min(text.length(), SHOWN_LENGTH))),
+                            .formatted(field, type, text.substring(0, Math.min(text.length(), SHOWN_LENGTH))),
                     e);
         }
     }

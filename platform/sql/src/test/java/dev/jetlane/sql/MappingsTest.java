@@ -142,6 +142,10 @@ class MappingsTest {
                 new Customer("Ann", "x", Optional.of(7), seen, LocalDate.of(1990, 2, 1), List.of(), new Place("Rye")));
         assertThat(ask("SELECT cust_nm, age, seen, born, home_town FROM customers WHERE __key = '0'"))
                 .containsExactly("Ann|7|2026-03-01T12:00:00.123456789Z|01.02.1990|Rye");
+        assertThat(ask("SELECT * FROM customers").get(0)).doesNotContain("{").startsWith("Ann|7|");
+        assertThat(ask("SELECT __key, this FROM customers").get(0)).startsWith("0|{");
+        assertThat(ask("EXPLAIN SELECT seen FROM customers WHERE __key = '0'"))
+                .anyMatch(step -> step.contains("SelectByKey"));
         assertThat(columnsOf("customers")).hasSize(5).contains("age|INTEGER");
         assertThat(Mappings.isSampled(Customer.class)).isTrue();
         assertThat(Mappings.isSampled(Money.class)).isFalse();
@@ -159,6 +163,23 @@ class MappingsTest {
                         "12345678901234567890123|1.50|2|0.10", "99999999999999.99|null|null|{\"x\":[1.10,\"y\"]}");
         assertThat(ask("SELECT * FROM plain WHERE mixed = '0.10'"))
                 .containsExactly("12345678901234567890123|1.50|2|3|0.10");
+    }
+
+    record Visit(Instant at, float weight) {}
+
+    @Test
+    void timesAndFloatsCanBeJoinedOn() {
+        table("visits", Visit.class, new Visit(Instant.parse("2026-03-01T12:00:00Z"), 0.1f));
+        assertThat(ask("SELECT COUNT(*) FROM visits a JOIN visits b ON a.\"at\" = b.\"at\" AND a.weight = b.weight"))
+                .containsExactly("1");
+    }
+
+    @Test
+    void queryThatWasAskedBeforeFollowsTheNameToAnotherMap() {
+        money("moved");
+        assertThat(ask("SELECT COUNT(price) FROM moved")).containsExactly("2");
+        mappings.expose("moved", "moved$v2", Money.class, List::of);
+        assertThat(ask("SELECT COUNT(price) FROM moved")).containsExactly("0");
     }
 
     @Test
