@@ -18,6 +18,7 @@
     <module>dispatcher</module>
     <module>platform/sql</module>
     <module>platform/state</module>
+    <module>platform/engine</module>
     <module>platform/views</module>
     <module>sdk/messaging-client</module>
     <module>platform/messaging</module>
@@ -95,6 +96,11 @@
       <dependency>
         <groupId>dev.jetlane</groupId>
         <artifactId>state</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jetlane</groupId>
+        <artifactId>engine</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

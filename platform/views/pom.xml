@@ -25,11 +25,7 @@
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
-      <artifactId>binding</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>dev.jetlane</groupId>
-      <artifactId>sql</artifactId>
+      <artifactId>engine</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
@@ -38,16 +34,6 @@
     <dependency>
       <groupId>dev.jetlane</groupId>
       <artifactId>broker</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>dev.jetlane</groupId>
-      <artifactId>dispatcher</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.hazelcast</groupId>
-      <artifactId>hazelcast-sql</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -17,7 +17,7 @@
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
-      <artifactId>views</artifactId>
+      <artifactId>engine</artifactId>
       <exclusions>
         <exclusion>
           <groupId>dev.jetlane</groupId>

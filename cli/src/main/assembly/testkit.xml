@@ -17,7 +17,7 @@
         <include>dev.jetlane:binding</include>
         <include>dev.jetlane:dispatcher</include>
         <include>dev.jetlane:routing</include>
-        <include>dev.jetlane:views</include>
+        <include>dev.jetlane:engine</include>
       </includes>
       <unpackOptions>
         <excludes>

@@ -33,6 +33,11 @@ public final class DeployCommand implements Runnable {
     boolean carryOver;
 
     @Option(
+            names = "--republish",
+            description = "Have a window publish again the results that it published before it was undeployed.")
+    boolean republish;
+
+    @Option(
             names = "--once",
             description =
                     "Skip a jar whose file name was deployed with --once before, even if it was undeployed since.")
@@ -42,7 +47,7 @@ public final class DeployCommand implements Runnable {
     public void run() {
         GatewayClient client = gateway.client();
         for (Path jar : jars) {
-            JsonNode result = new Upload(jar, settings, carryOver, once).sendTo(client);
+            JsonNode result = new Upload(jar, settings, carryOver, republish, once).sendTo(client);
             if (result.path("skipped").asBoolean(false)) {
                 Terminal.line("Skipped %s, which was deployed before".formatted(jar.getFileName()));
             }

@@ -18,7 +18,7 @@ import tools.jackson.databind.JsonNode;
  *
  * @param once do nothing if the installation has ever taken a jar of this file name in this way
  */
-public record Upload(Path jar, Map<String, String> settings, boolean carryOver, boolean once) {
+public record Upload(Path jar, Map<String, String> settings, boolean carryOver, boolean republish, boolean once) {
     /** Well above the gateway's own limit, which is the one that users meet. */
     private static final long MAX_BYTES = 512L << 20;
 
@@ -34,7 +34,7 @@ public record Upload(Path jar, Map<String, String> settings, boolean carryOver, 
         body.writeBytes(("\r\n" + part + "\"settings\"\r\nContent-Type: application/json\r\n\r\n").getBytes(UTF_8));
         body.writeBytes(GatewayClient.JSON.writeValueAsBytes(settings));
         body.writeBytes(("\r\n--" + boundary + "--\r\n").getBytes(UTF_8));
-        String path = "/api/deployments?carryOver=" + carryOver
+        String path = "/api/deployments?carryOver=" + carryOver + "&republish=" + republish
                 + (once ? "&once=" + GatewayClient.encode(jar.getFileName().toString()) : "");
         return gateway.send(
                 "POST", path, Map.of("Content-Type", "multipart/form-data; boundary=" + boundary), body.toByteArray());

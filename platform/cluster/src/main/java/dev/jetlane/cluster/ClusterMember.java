@@ -22,6 +22,7 @@ import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.refusal.Refused;
+import dev.jetlane.sql.Mappings;
 import dev.jetlane.state.Broker;
 import dev.jetlane.threads.Daemons;
 import dev.jetlane.threads.Waiting;
@@ -143,7 +144,10 @@ public final class ClusterMember implements AutoCloseable {
                 .add(
                         SqlMappings.class,
                         member -> new SqlMappings(
-                                MemberServices.get(member, ViewCatalog.class).engine(), control, code))
+                                new Mappings(member.getSql()),
+                                MemberServices.get(member, ViewCatalog.class).engine(),
+                                control,
+                                code))
                 .add(
                         RevisionBarrier.class,
                         member -> new RevisionBarrier(

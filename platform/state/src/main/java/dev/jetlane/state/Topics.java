@@ -199,6 +199,11 @@ public final class Topics {
         return await(ask(partitions, which, isolation));
     }
 
+    /** Like {@link #writtenEnd}, without waiting. */
+    public Future<Map<TopicPartition, Long>> askWrittenEnds(Collection<TopicPartition> partitions) {
+        return ask(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+    }
+
     /** Like {@link #ends}, without waiting. */
     public Future<Map<TopicPartition, Long>> askEnds(Collection<TopicPartition> partitions) {
         return ask(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);

@@ -11,15 +11,24 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.api.View;
-import dev.jetlane.api.spec.ViewSpec;
+import dev.jetlane.engine.event.Keys;
+import dev.jetlane.engine.shard.ShardGroup;
+import dev.jetlane.engine.stored.Entry;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.DeadLetter;
 import dev.jetlane.state.Namespace;
 import dev.jetlane.state.Records;
 import dev.jetlane.state.ShardLog;
-import java.nio.ByteBuffer;
+import dev.jetlane.views.exchange.ViewExchange;
+import dev.jetlane.views.layout.ViewLayout;
+import dev.jetlane.views.rows.RowWriter;
+import dev.jetlane.views.rows.RunFence;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.junit.jupiter.api.Test;
@@ -44,7 +53,7 @@ class DurabilityTest {
             for (int restart = 0; restart < 4; restart++) {
                 sendRounds(topic, 200);
                 view.wipe();
-                assertThatThrownBy(() -> view.views.rows(view.id).get("k1")).isInstanceOf(ViewRestoring.class);
+                assertThatThrownBy(() -> view.views.rows(view.id).get("k1")).hasMessageContaining("being restored");
                 view.start();
             }
             assertRounds(view, 800);
@@ -58,7 +67,7 @@ class DurabilityTest {
                 var second = new RunningView(first.spec)) {
             sendRounds(topic, 20);
             first.caughtUp();
-            new Board(Rig.MEMBERS.get(0), first.id).clear();
+            first.forgetReports();
             second.start();
             sendRounds(topic, 20);
             assertThatThrownBy(first.job::join).matches(ShardLog::isFenced);
@@ -67,7 +76,7 @@ class DurabilityTest {
     }
 
     @Test
-    void afterAMemberIsLostRowsAreServedButNoneIsCalledMissingUntilTheRestore() {
+    void afterAMemberIsLostRowsAreServedButNoneIsCalledMissingUntilTheRestore() throws Exception {
         String topic = Rig.topic(3);
         HazelcastInstance third = Rig.join();
         try (var view = RunningView.start(Samples.totals(topic))) {
@@ -77,27 +86,21 @@ class DurabilityTest {
             soon().until(() -> third.getPartitionService().isClusterSafe());
 
             // A row that was announced, and perhaps read, but that no backup holds.
-            var lastWrite = new RowBatch();
-            lastWrite
-                    .rows()
-                    .put(
-                            "k0",
-                            Row.of(
-                                    ByteBuffer.wrap("{}".getBytes(UTF_8)),
-                                    view.rows.get("k0").stamp() + 1));
-            new Board(third, view.id)
-                    .announce(
-                            view.views.prepare(view.id, view.spec).orElseThrow().shardOf("k0"), lastWrite);
+            var announcing =
+                    new RowWriter(third, new ViewExchange(third, view.id), new RunFence.Run("elsewhere", 0, 0), true);
+            var unwritten =
+                    new Entry("k0", Entry.NO_SLICE, 0, Entry.asRow("{}".getBytes(UTF_8)), null, Entry.Notes.NONE);
+            announcing.writeNew(Map.of(Keys.shardOf("k0", ViewLayout.shardsFor(3)), List.of(unwritten)));
             Rig.MEMBERS.remove(third);
             third.getLifecycleService().terminate();
             soon().until(() -> Rig.MEMBERS.get(0).getCluster().getMembers().size() == 2);
 
             assertThat(view.row("k1")).isEqualTo(total(10, 20));
             assertThat(view.row("k0")).isEqualTo("{}");
-            assertThatThrownBy(() -> view.row("unknown")).isInstanceOf(ViewRestoring.class);
+            assertThatThrownBy(() -> view.row("unknown")).hasMessageContaining("being restored");
             view.close();
             view.start();
-            soon().ignoreException(ViewRestoring.class).until(() -> view.row("unknown") == null);
+            soon().ignoreException(Refused.class).until(() -> view.row("unknown") == null);
             assertRounds(view, 10);
         }
     }
@@ -115,8 +118,8 @@ class DurabilityTest {
             assertThat(view.reasons()).hasSize(4).allMatch(reason -> reason.contains("negative"));
 
             Samples.PICKY.set(false);
-            assertThat(view.views.replay(view.id)).isEqualTo(4);
-            assertThat(view.views.replay(view.id)).isZero();
+            assertThat(view.views.letters(view.id).replay()).isEqualTo(4);
+            assertThat(view.views.letters(view.id).replay()).isZero();
             assertThat(view.caughtUp().deadLetters()).isZero();
             assertThat(view.row("a")).isEqualTo(total(12, -570));
         } finally {
@@ -133,7 +136,7 @@ class DurabilityTest {
         try (var view = RunningView.start(Samples.totals(topic))) {
             view.caughtUp();
 
-            assertThat(view.views.deadLetters(view.id, 100))
+            assertThat(view.views.letters(view.id).list(100))
                     .extracting(DeadLetter::offset)
                     .hasSize(27)
                     .isSorted();
@@ -148,7 +151,7 @@ class DurabilityTest {
             sendRounds(topic, 1);
             view.caughtUp();
             var copies = new ArrayList<ProducerRecord<byte[], byte[]>>();
-            String state = view.id.stateTopic(Namespace.DEFAULT);
+            String state = view.id.logTopic(Namespace.DEFAULT);
             for (TopicPartition partition :
                     BROKER.topics().describe(state).orElseThrow().topicPartitions()) {
                 Records.read(
@@ -157,7 +160,6 @@ class DurabilityTest {
                         0,
                         old -> copies.add(
                                 new ProducerRecord<>(state, old.partition(), old.key(), old.value(), old.headers())));
-                put(view.id.forwardTopic(Namespace.DEFAULT), partition.partition(), "f", "junk");
             }
             sendRounds(topic, 1);
             view.caughtUp();
@@ -165,7 +167,7 @@ class DurabilityTest {
             copies.forEach(copy -> BROKER.topics().await(Rig.PRODUCER.send(copy)));
             for (int partition = 0; partition < 3; partition++) {
                 put(state, partition, "c", "junk");
-                put(state, partition, "rk1", null);
+                put(state, partition, "b", null);
             }
             assertRounds(view.start(), 2);
         }
@@ -179,15 +181,46 @@ class DurabilityTest {
             sendRounds(topic, 100);
             soon().until(() -> old.status().events() > 0);
             old.close();
-            fresh.views.carryOver(old.id, fresh.id, (ViewSpec<?, ?>) fresh.spec);
+            fresh.views.carryOver(old.id, old.spec, fresh.id, fresh.spec);
             sendRounds(topic, 5);
             assertRounds(fresh.start(), 105);
 
             old.views.drop(old.id);
-            soon().until(() -> BROKER.topics()
-                    .describe(old.id.stateTopic(Namespace.DEFAULT))
-                    .isEmpty());
+            soon().until(() ->
+                    BROKER.topics().describe(old.id.logTopic(Namespace.DEFAULT)).isEmpty());
             assertThat(old.rows.map().size()).isZero();
+        }
+    }
+
+    @Test
+    void writeOfAnEndedJobReplacesNoRow() {
+        String topic = Rig.topic(1);
+        try (var view = RunningView.start(Samples.totals(topic))) {
+            put(topic, 0, null, amount("a", 1));
+            view.caughtUp();
+            HazelcastInstance member = Rig.MEMBERS.get(0);
+            var ended = new RowWriter(
+                    member,
+                    new ViewExchange(member, view.id),
+                    new RunFence.Run(view.id.mapName(), view.id.generation(), 1),
+                    false);
+
+            assertThatThrownBy(() -> ended.writeAgain(Stream.of(Entry.removal("a", Entry.NO_SLICE, 0))))
+                    .hasMessageContaining("newer job");
+            assertThat(view.rows.map().get("a").getValue()).isEqualTo("{\"count\":1,\"sum\":1}");
+        }
+    }
+
+    @Test
+    void foldThatThrowsLongAfterTheLastFailureIsFoundByReadingAgain() {
+        String topic = Rig.topic(3);
+        int rounds = 3 * ShardGroup.CAREFUL_ITEMS / 50;
+        sendRounds(topic, rounds);
+        IntStream.range(0, 3).forEach(partition -> put(topic, partition, null, amount("k7", -1)));
+        sendRounds(topic, 1);
+        try (var view = RunningView.start(Samples.totals(topic))) {
+            assertRounds(view, rounds + 1);
+            assertThat(view.reasons()).hasSize(3);
         }
     }
 

@@ -7,15 +7,11 @@ import static dev.jetlane.views.Samples.total;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.hazelcast.sql.SqlColumnMetadata;
-import com.hazelcast.sql.SqlResult;
-import com.hazelcast.sql.SqlRow;
-import dev.jetlane.api.spec.ViewSpec;
 import dev.jetlane.state.DeadLetter;
+import dev.jetlane.views.status.ViewStatus;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -153,7 +149,7 @@ class RealEventsTest {
         RecordMetadata sent =
                 BROKER.topics().await(Rig.PRODUCER.send(new ProducerRecord<>(levelsTopic, 3, null, bytes)));
         ViewStatus status = levels.caughtUp();
-        List<DeadLetter> letters = levels.views.deadLetters(levels.id, 100);
+        List<DeadLetter> letters = levels.views.letters(levels.id).list(100);
         assertThat(letters).hasSize((int) status.deadLetters()).last().satisfies(letter -> {
             assertThat(letter.value()).isEqualTo(bytes);
             assertThat(letter.reason()).contains(reason);
@@ -207,29 +203,13 @@ class RealEventsTest {
         for (int i = 1; i <= 20; i++) {
             RecordMetadata sent = BROKER.topics().await(Rig.send(totalsTopic, i % 4, null, amount("mine", 1)));
             totals.views
-                    .reflects(totals.id, Map.of(sent.partition(), sent.offset()), Duration.ofSeconds(60))
+                    .reflects(totals.id, totalsTopic, Map.of(sent.partition(), sent.offset()), Duration.ofSeconds(60))
                     .join();
             assertThat(totals.row("mine")).isEqualTo(total(i, i));
         }
         assertThatThrownBy(() -> totals.views
-                        .reflects(totals.id, Map.of(0, 1_000_000L), Duration.ofMillis(50))
+                        .reflects(totals.id, totalsTopic, Map.of(0, 1_000_000L), Duration.ofMillis(50))
                         .join())
                 .hasCauseInstanceOf(java.util.concurrent.TimeoutException.class);
-    }
-
-    @Test
-    void rowsAreBrowsableByColumn() {
-        level(0, NOON, "sql", NOON, 7);
-        levels.views.expose(levels.id, (ViewSpec<?, ?>) levels.spec);
-        try (SqlResult result =
-                Rig.MEMBERS.get(1).getSql().execute("SELECT * FROM " + levelsTopic + " WHERE id = 'sql'")) {
-            SqlRow row = result.iterator().next();
-            assertThat(row.getMetadata().getColumns())
-                    .extracting(SqlColumnMetadata::getName)
-                    .containsExactly("id", "time", "value");
-            assertThat(row.<OffsetDateTime>getObject("time").toInstant().toEpochMilli())
-                    .isEqualTo(NOON);
-            assertThat(row.<Double>getObject("value")).isEqualTo(7);
-        }
     }
 }

@@ -2,6 +2,7 @@ package dev.jetlane.views;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.hazelcast.client.HazelcastClient;
 import com.hazelcast.config.Config;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
@@ -63,6 +64,7 @@ final class Rig {
         Config config = SafeHazelcast.member(CLUSTER, "127.0.0.1", freePort(), others);
         config.setProperty("hazelcast.wait.seconds.before.join", "0");
         config.setProperty("hazelcast.jet.job.scan.period", "100");
+        config.getMetricsConfig().setCollectionFrequencySeconds(1);
         Views.configure(config);
         BROKER.attachTo(config);
         HazelcastInstance member = Hazelcast.newHazelcastInstance(config);
@@ -76,6 +78,12 @@ final class Rig {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    static HazelcastInstance client() {
+        String address = "127.0.0.1:"
+                + MEMBERS.get(0).getCluster().getLocalMember().getAddress().getPort();
+        return HazelcastClient.newHazelcastClient(SafeHazelcast.client(CLUSTER, List.of(address)));
     }
 
     static String name() {

@@ -6,10 +6,17 @@ import static org.awaitility.Awaitility.await;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.Job;
 import com.hazelcast.jet.config.JobConfig;
+import com.hazelcast.map.IMap;
 import dev.jetlane.api.Application;
 import dev.jetlane.api.Deployment;
 import dev.jetlane.api.spec.FoldSpec;
 import dev.jetlane.state.DeadLetter;
+import dev.jetlane.views.exchange.ViewExchange;
+import dev.jetlane.views.layout.SpecSource;
+import dev.jetlane.views.layout.ViewId;
+import dev.jetlane.views.rows.Row;
+import dev.jetlane.views.rows.Rows;
+import dev.jetlane.views.status.ViewStatus;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -61,11 +68,11 @@ final class RunningView implements AutoCloseable {
     }
 
     RunningView start() {
-        job = views.prepare(id, spec)
+        job = views.prepare(id, spec, null)
                 .map(layout -> Rig.MEMBERS
                         .get(0)
                         .getJet()
-                        .newJob(Views.pipeline(layout, new Source(id)), new JobConfig().setAutoScaling(false)))
+                        .newJob(views.job(layout, new Source(id)), new JobConfig().setAutoScaling(false)))
                 .orElse(null);
         soon().until(() -> views.isRestored(id));
         return this;
@@ -74,13 +81,18 @@ final class RunningView implements AutoCloseable {
     /** Stops the job and forgets all that the cluster holds, as a full restart does. */
     RunningView wipe() {
         close();
-        new Board(Rig.MEMBERS.get(0), id).clear();
+        forgetReports();
         rows.map().clear();
         return this;
     }
 
+    void forgetReports() {
+        IMap<String, Object> shared = Rig.MEMBERS.get(0).getMap(ViewExchange.MAP);
+        shared.keySet().stream().filter(key -> key.startsWith(id + "/")).forEach(shared::delete);
+    }
+
     ViewStatus status() {
-        return views.status(id, spec.events().topic());
+        return views.status(id, List.of(spec.events().topic()));
     }
 
     ViewStatus caughtUp() {
@@ -94,7 +106,7 @@ final class RunningView implements AutoCloseable {
     }
 
     List<String> reasons() {
-        return views.deadLetters(id, 100).stream().map(DeadLetter::reason).toList();
+        return views.letters(id).list(100).stream().map(DeadLetter::reason).toList();
     }
 
     @Override

@@ -8,7 +8,9 @@ import dev.jetlane.api.Application;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Map;
 import java.util.concurrent.Future;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.junit.jupiter.api.Test;
 
@@ -35,7 +37,7 @@ class WindowTest {
     }
 
     @Test
-    void lastWindowClosesOnAQuietTopicAndALateEventIsADeadLetter() {
+    void lastWindowClosesOnAQuietTopicAndALateEventCorrectsIt() {
         String topic = Rig.topic(4);
         BROKER.topics().await(send(topic, 0, 100, "a"));
         BROKER.topics().await(send(topic, 1, 900, "a"));
@@ -44,7 +46,30 @@ class WindowTest {
             window.wipe().start();
             BROKER.topics().await(send(topic, 2, 500, "a"));
             window.caughtUp();
-            assertThat(window.reasons()).singleElement().asString().contains("Too late");
+            assertThat(window.reasons()).isEmpty();
+            assertThat(Rig.committed(topic + "-out")).containsExactly("a=0:2", "a=0:3");
+        }
+    }
+
+    @Test
+    void partitionThatAnOpenTransactionHoldsUpHoldsTheWatermark() {
+        String topic = Rig.topic(2);
+        String other = Rig.topic(1);
+        try (Producer<byte[], byte[]> slow = BROKER.producer(Map.of("transactional.id", topic));
+                var window = RunningView.start(sums(topic));
+                var unhindered = RunningView.start(sums(other))) {
+            slow.initTransactions();
+            slow.beginTransaction();
+            BROKER.topics().await(slow.send(Rig.record(topic, 0, NOON + 100, null, Samples.amount("a", 1))));
+            BROKER.topics().await(send(topic, 1, 900, "a"));
+            window.caughtUp();
+            // A window that had further to go has closed meanwhile.
+            BROKER.topics().await(send(other, 0, 0, "a"));
+            soon().until(() -> !Rig.committed(other + "-out").isEmpty());
+            assertThat(unhindered.status().events()).isOne();
+
+            slow.commitTransaction();
+            soon().until(() -> !Rig.committed(topic + "-out").isEmpty());
             assertThat(Rig.committed(topic + "-out")).containsExactly("a=0:2");
         }
     }

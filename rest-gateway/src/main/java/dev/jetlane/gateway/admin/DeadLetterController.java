@@ -51,23 +51,29 @@ public final class DeadLetterController {
     }
 
     @GetMapping
-    List<Shown> list(@PathVariable String name, @RequestParam(defaultValue = "100") int limit) {
+    List<Shown> list(
+            @PathVariable String name,
+            @RequestParam(defaultValue = "100") int limit,
+            @RequestParam(required = false) @Nullable String version) {
         if (limit < 1 || limit > MAX_LIMIT) {
             throw Refused.invalid("The limit is %d; use 1 to %d", limit, MAX_LIMIT);
         }
-        List<DeadLetter> letters =
-                subscriptions.exists(name) ? subscriptions.deadLetters(name, limit) : views.deadLetters(name, limit);
+        List<DeadLetter> letters = subscriptions.exists(name)
+                ? subscriptions.deadLetters(name, limit)
+                : views.deadLetters(name, version, limit);
         return letters.stream().map(DeadLetterController::show).toList();
     }
 
     @PostMapping("/replay")
-    Map<String, Long> replay(@PathVariable String name) {
-        return Map.of("replayed", subscriptions.exists(name) ? subscriptions.replay(name) : views.replay(name));
+    Map<String, Long> replay(@PathVariable String name, @RequestParam(required = false) @Nullable String version) {
+        return Map.of(
+                "replayed", subscriptions.exists(name) ? subscriptions.replay(name) : views.replay(name, version));
     }
 
     @DeleteMapping
-    Map<String, Long> discard(@PathVariable String name) {
-        return Map.of("discarded", subscriptions.discard(name));
+    Map<String, Long> discard(@PathVariable String name, @RequestParam(required = false) @Nullable String version) {
+        return Map.of(
+                "discarded", subscriptions.exists(name) ? subscriptions.discard(name) : views.discard(name, version));
     }
 
     private static Shown show(DeadLetter letter) {

@@ -77,9 +77,10 @@ public final class DeploymentController {
             @RequestPart Part jar,
             @RequestPart(required = false) @Nullable Part settings,
             @RequestParam(defaultValue = "false") boolean carryOver,
+            @RequestParam(defaultValue = "false") boolean republish,
             @RequestParam(required = false) @Nullable String once)
             throws IOException {
-        var options = new DeployOptions(settings == null ? Map.of() : settings(settings), carryOver, once);
+        var options = new DeployOptions(settings == null ? Map.of() : settings(settings), carryOver, republish, once);
         Path file = Files.createTempFile("jetlane", ".jar");
         try {
             try (InputStream upload = jar.getInputStream();

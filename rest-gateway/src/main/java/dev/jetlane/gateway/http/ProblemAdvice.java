@@ -4,7 +4,6 @@ import dev.jetlane.cluster.jars.JarContents;
 import dev.jetlane.cluster.member.ClusterFailures;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.BrokerUnavailable;
-import dev.jetlane.views.ViewRestoring;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
 import java.io.EOFException;
@@ -53,7 +52,7 @@ final class ProblemAdvice {
 
         } else if (failure instanceof IllegalArgumentException) {
             return new Problem(400, failure.getMessage());
-        } else if (failure instanceof BrokerUnavailable || failure instanceof ViewRestoring) {
+        } else if (failure instanceof BrokerUnavailable) {
             return new Problem(503, failure.getMessage());
         } else if (failure instanceof KafkaException) {
             return new Problem(

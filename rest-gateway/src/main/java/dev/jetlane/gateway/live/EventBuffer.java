@@ -2,7 +2,7 @@ package dev.jetlane.gateway.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jetlane.views.Row;
+import dev.jetlane.views.rows.Row;
 import java.io.ByteArrayOutputStream;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -1,7 +1,7 @@
 package dev.jetlane.gateway.live;
 
-import dev.jetlane.views.Row;
-import dev.jetlane.views.Rows;
+import dev.jetlane.views.rows.Row;
+import dev.jetlane.views.rows.Rows;
 import java.util.Arrays;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.jetlane.gateway.live;
 
-import dev.jetlane.views.Rows;
+import dev.jetlane.views.rows.Rows;
 
 /** What one reader is still owed. Any thread may tell it of changes; one at a time takes the events. */
 interface StreamBacklog {

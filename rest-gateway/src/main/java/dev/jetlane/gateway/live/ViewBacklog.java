@@ -1,8 +1,8 @@
 package dev.jetlane.gateway.live;
 
-import dev.jetlane.views.Row;
-import dev.jetlane.views.RowPage;
-import dev.jetlane.views.Rows;
+import dev.jetlane.views.rows.Row;
+import dev.jetlane.views.rows.RowPage;
+import dev.jetlane.views.rows.Rows;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;

@@ -8,10 +8,9 @@ import dev.jetlane.gateway.http.Needs;
 import dev.jetlane.messaging.Position;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.threads.Waiting;
-import dev.jetlane.views.Row;
-import dev.jetlane.views.RowPage;
-import dev.jetlane.views.Rows;
-import dev.jetlane.views.ViewRestoring;
+import dev.jetlane.views.rows.Row;
+import dev.jetlane.views.rows.RowPage;
+import dev.jetlane.views.rows.Rows;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
@@ -98,8 +97,8 @@ public final class ViewController {
         while (true) {
             try {
                 return read.apply(version == null ? views.rows(view) : views.rows(views.find(view, version)));
-            } catch (ViewRestoring e) {
-                if (System.nanoTime() - deadline >= 0) {
+            } catch (Refused e) {
+                if (e.reason() != Refused.Reason.UNAVAILABLE || System.nanoTime() - deadline >= 0) {
                     throw e;
                 }
                 Waiting.pause(RETRY);

@@ -116,12 +116,14 @@ class FirstReleaseTest {
         row("histories/ann", history.formatted("[5,9,7]", "{'chess':5,'darts':7,'go':9}", "0.30", 3));
         api.awaitNoRow("fleeting/ann");
 
-        api.publish("scores", SCORE.formatted("bridge", 1), SCORE.formatted("bridge", 3));
+        api.publish("scores", SCORE.formatted("bridge", 1), SCORE.formatted("whist", 3));
 
         api.awaitRow("fleeting/ann", "{'count':2}");
-        row("games/ann", "{'count':4}");
+        row("games/ann", "{'count':5}");
         row("lasting/ann", "{'count':5}");
-        row("histories/ann", history.formatted("[5,9,7,1,3]", "{'bridge':4,'chess':5,'darts':7,'go':9}", "0.80", 5));
+        row(
+                "histories/ann",
+                history.formatted("[5,9,7,1,3]", "{'bridge':1,'chess':5,'darts':7,'go':9,'whist':3}", "0.80", 5));
     }
 
     @Test

@@ -35,13 +35,13 @@ import org.jspecify.annotations.Nullable;
  */
 public final class TestKit {
     private final Binding binding = new Binding();
-    private final Events events;
+    private final KitBackend events;
 
     /** By service, and by service and version. */
     private final Map<String, Answerer> answerers = new HashMap<>();
 
     private TestKit(DeploymentSpec deployment) {
-        events = new Events(deployment.folds(), binding);
+        events = new KitBackend(deployment.folds(), binding);
         for (ServiceSpec service : deployment.services()) {
             service.reads().forEach(view -> events.rows(view.name()));
             var answerer = new Answerer(service, events);

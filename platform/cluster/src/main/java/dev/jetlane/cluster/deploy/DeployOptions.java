@@ -9,13 +9,15 @@ import org.jspecify.annotations.Nullable;
  *
  * @param settings what the application reads with {@code Deployment.setting}
  * @param carryOver a new version of a view starts from the active version's rows and positions
+ * @param republish a window publishes its results from the start, although an earlier deployment has
  * @param once a label: where a deploy with it has ever succeeded, nothing is done
  */
 public record DeployOptions(
         Map<String, String> settings,
         boolean carryOver,
+        boolean republish,
         @Nullable String once) {
-    public static final DeployOptions DEFAULT = new DeployOptions(Map.of(), false, null);
+    public static final DeployOptions DEFAULT = new DeployOptions(Map.of(), false, false, null);
 
     private static final int MAX_SETTINGS_CHARS = 32_000;
     private static final int MAX_LABEL = 200;

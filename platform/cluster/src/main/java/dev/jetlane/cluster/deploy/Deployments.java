@@ -20,6 +20,7 @@ import dev.jetlane.cluster.units.Retired;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.ViewUnit;
+import dev.jetlane.cluster.units.WindowUnit;
 import dev.jetlane.cluster.views.RevisionBarrier;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.client.Dispatcher;
@@ -117,7 +118,7 @@ public final class Deployments {
         Names.requireVersion(Names.requireName("View", name), version);
         ViewUnit unit = ViewUnit.of(fields.declaration(name, version, Names.requireTopic(topic)), null, fields);
         var inspection = new Inspection(List.of(new Declared(unit, 0)), List.of());
-        var options = new DeployOptions(Map.of(), carryOver, null);
+        var options = new DeployOptions(Map.of(), carryOver, false, null);
         control.refresh();
         return new DeployResult(
                 null,
@@ -194,6 +195,11 @@ public final class Deployments {
             topics.check(state);
             List<Unit> additions = Admission.additions(state, inspection.units(), identical);
             Admission.add(state, change, additions, options.carryOver());
+            for (Unit unit : additions) {
+                if (options.republish() && unit instanceof WindowUnit window) {
+                    change.remove(WindowUnit.PUBLISHED, window.resultsKey());
+                }
+            }
             if (options.once() != null) {
                 change.put(ONCE, options.once(), change.revision());
             }

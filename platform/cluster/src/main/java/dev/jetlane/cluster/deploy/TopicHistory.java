@@ -9,7 +9,7 @@ import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.TopicInfo;
-import dev.jetlane.views.ViewStatus;
+import dev.jetlane.views.status.ViewStatus;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -106,7 +106,7 @@ record TopicHistory(Broker broker, ViewCatalog views) {
     }
 
     private ViewStatus statusOf(ViewUnit view) {
-        return views.engine().status(view.viewId(), null);
+        return views.engine().status(view.viewId(), List.of());
     }
 
     private static String lost(String topic, String how) {

@@ -11,7 +11,7 @@ import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.dispatcher.job.ServiceSource;
 import dev.jetlane.state.JobFailure;
-import dev.jetlane.views.SpecSource;
+import dev.jetlane.views.layout.SpecSource;
 import java.io.Serializable;
 import java.util.function.Function;
 

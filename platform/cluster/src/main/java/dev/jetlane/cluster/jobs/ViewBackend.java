@@ -7,9 +7,8 @@ import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.refusal.Refused;
-import dev.jetlane.views.Row;
-import dev.jetlane.views.RowPage;
-import dev.jetlane.views.ViewRestoring;
+import dev.jetlane.views.rows.Row;
+import dev.jetlane.views.rows.RowPage;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,9 +58,7 @@ public record ViewBackend(ViewCatalog views, Publisher publisher) implements Bac
     }
 
     private static RuntimeException translated(RuntimeException failure) {
-        if (failure instanceof ViewRestoring) {
-            return Refused.unavailable("%s", failure.getMessage());
-        }
+
         return ClusterFailures.isPassing(failure) ? Refused.unavailable("The cluster is changing; try again") : failure;
     }
 }

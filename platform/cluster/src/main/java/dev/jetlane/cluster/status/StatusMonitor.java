@@ -22,7 +22,7 @@ import dev.jetlane.messaging.subscription.SubscriptionStatus;
 import dev.jetlane.messaging.subscription.Subscriptions;
 import dev.jetlane.state.Broker;
 import dev.jetlane.threads.Daemons;
-import dev.jetlane.views.ViewStatus;
+import dev.jetlane.views.status.ViewStatus;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -50,7 +50,6 @@ public final class StatusMonitor implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(StatusMonitor.class);
     private static final Duration PATIENCE = Duration.ofSeconds(7);
-    private static final ViewStatus UNKNOWN = new ViewStatus(false, 0, 0, -1, 0, 0, 0, false);
 
     private final Members members;
     private final BooleanSupplier connected;
@@ -117,9 +116,8 @@ public final class StatusMonitor implements AutoCloseable {
         folds.forEach(fold -> figures.put(
                 fold,
                 ask(
-                        () -> catalog.engine()
-                                .status(fold.viewId(), reachable ? fold.topics().get(0) : null),
-                        UNKNOWN)));
+                        () -> catalog.engine().status(fold.viewId(), reachable ? fold.topics() : List.of()),
+                        ViewStatus.UNKNOWN)));
         var missing = ask(() -> reachable ? missingTopics(folds) : Set.<String>of(), Set.<String>of());
 
         var views = new TreeMap<String, Status.ViewState>();
@@ -185,7 +183,8 @@ public final class StatusMonitor implements AutoCloseable {
                 member.getUuid());
     }
 
-    private static Status.Fold fold(FoldUnit unit, ViewStatus figures, boolean topicMissing, @Nullable String problem) {
+    private static Status.Fold fold(FoldUnit unit, ViewStatus figures, boolean topicMissing, @Nullable String ofJob) {
+        String problem = ofJob != null ? ofJob : figures.problem();
         String state =
                 problem != null ? "failing" : !figures.restored() ? "restoring" : topicMissing ? "waiting" : "running";
         long total = figures.events() + figures.lag();

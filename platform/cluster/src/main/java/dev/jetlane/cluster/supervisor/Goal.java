@@ -17,10 +17,10 @@ public sealed interface Goal {
      * @param prepare makes what the job needs. The job is replaced if the result differs, and stopped if it is empty
      * @param urgent whether callers wait for the job, and two of it may safely overlap
      */
-    record Run<L>(Object inputs, Supplier<Optional<L>> prepare, Function<L, Pipeline> pipeline, boolean urgent)
+    record Run<L>(Object inputs, Supplier<Optional<L>> prepare, Function<L, JobDefinition> job, boolean urgent)
             implements Goal {
         public static <L> Run<L> of(L layout, Function<L, Pipeline> pipeline) {
-            return new Run<>(layout, () -> Optional.of(layout), pipeline, false);
+            return new Run<>(layout, () -> Optional.of(layout), pipeline.andThen(JobDefinition::of), false);
         }
     }
 

@@ -181,7 +181,7 @@ final class GoalRunner {
             }
             mayHaveJob = true;
             stage = "its job is starting";
-            Job job = jobs.submit(name, goal.pipeline().apply(layout));
+            Job job = jobs.submit(name, goal.job().apply(layout));
             var outcome = job.getFuture().handle((done, failure) -> Optional.ofNullable(failure));
             var unused = outcome.thenRun(wake);
             started = new Started(job, layout, present, outcome);

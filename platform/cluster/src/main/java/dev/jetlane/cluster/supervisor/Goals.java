@@ -17,6 +17,7 @@ import dev.jetlane.cluster.units.Retired;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.ViewUnit;
+import dev.jetlane.cluster.units.WindowUnit;
 import dev.jetlane.cluster.views.SqlMappings;
 import dev.jetlane.dispatcher.ServiceMaps;
 import dev.jetlane.dispatcher.directory.Gateways;
@@ -25,8 +26,9 @@ import dev.jetlane.messaging.subscription.Subscription;
 import dev.jetlane.messaging.subscription.SubscriptionJob;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.TopicInfo;
-import dev.jetlane.views.ViewLayout;
 import dev.jetlane.views.Views;
+import dev.jetlane.views.layout.PublishedResults;
+import dev.jetlane.views.layout.ViewLayout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -37,6 +39,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Turns the control state into what the supervisor should see to. */
 public final class Goals {
@@ -83,7 +86,7 @@ public final class Goals {
                         () -> Routes.directory(state).publish(member)));
 
         List<FoldUnit> folds = Unit.all(state, FoldUnit.class);
-        folds.forEach(unit -> goals.put(unit.jobName(), fold(unit)));
+        folds.forEach(unit -> goals.put(unit.jobName(), fold(unit, WindowUnit.published(state, unit))));
         state.all(PendingCarryOver.ALL).forEach((view, carry) -> {
             ViewUnit from = Unit.find(state, ViewUnit.class, view, carry.from()).orElseThrow();
             ViewUnit to = Unit.find(state, ViewUnit.class, view, carry.to()).orElseThrow();
@@ -119,14 +122,14 @@ public final class Goals {
         return new Goal.Run<>(
                 unit,
                 () -> Optional.of(unit),
-                same -> ServiceJob.pipeline(unit.versionId(), JobSources.service(unit)),
+                same -> JobDefinition.of(ServiceJob.pipeline(unit.versionId(), JobSources.service(unit))),
                 true);
     }
 
-    private Goal fold(FoldUnit unit) {
+    private Goal fold(FoldUnit unit, @Nullable PublishedResults published) {
         Supplier<Optional<ViewLayout>> prepare = () -> {
             try (UnitCode code = deployed.open(unit)) {
-                return views.prepare(unit.viewId(), code.fold());
+                return views.prepare(unit.viewId(), code.fold(), published);
             }
         };
         Object inputs = List.of(
@@ -134,7 +137,8 @@ public final class Goals {
                 unit.topics().stream()
                         .map(topic -> Optional.ofNullable(sources.get(topic)))
                         .toList());
-        return new Goal.Run<>(inputs, prepare, layout -> Views.pipeline(layout, JobSources.fold(unit)), false);
+        return new Goal.Run<>(
+                inputs, prepare, layout -> JobDefinition.of(views.job(layout, JobSources.fold(unit))), false);
     }
 
     private void expose() {
@@ -155,8 +159,9 @@ public final class Goals {
     }
 
     private Consumer<ControlChange> copyRows(ViewUnit from, ViewUnit to) {
-        try (UnitCode code = deployed.open(to)) {
-            views.carryOver(from.viewId(), to.viewId(), code.view());
+        try (UnitCode code = deployed.open(to);
+                UnitCode old = deployed.open(from)) {
+            views.carryOver(from.viewId(), old.view(), to.viewId(), code.view());
             return change -> change.remove(PendingCarryOver.ALL, to.name());
         } catch (IllegalArgumentException unreadable) {
             var failed = new PendingCarryOver(from.version(), to.version(), unreadable.getMessage());
@@ -184,7 +189,10 @@ public final class Goals {
                     service.versionId(),
                     Routes.table(state).weights(unit.name()).isEmpty());
         } else if (unit instanceof FoldUnit fold) {
-            mappings.release(fold.name());
+            if (fold instanceof WindowUnit window) {
+                rememberResults(window, state);
+            }
+            mappings.release(fold.viewId());
             views.drop(fold.viewId());
         }
         StoredJar jar = unit.jar();
@@ -196,6 +204,16 @@ public final class Goals {
                 change.remove(Retired.ALL, unit.key());
             }
         });
+    }
+
+    private void rememberResults(WindowUnit window, ControlState state) {
+        try (UnitCode code = deployed.open(window)) {
+            views.published(window.viewId(), code.fold(), WindowUnit.published(state, window))
+                    .ifPresent(results -> control.update(
+                            (latest, change) -> change.put(WindowUnit.PUBLISHED, window.resultsKey(), results)));
+        } catch (IllegalArgumentException | LinkageError neverRan) {
+            // Code that cannot be loaded has published nothing, and must not keep its window from being removed.
+        }
     }
 
     private void remove(Subscription deleted) {

@@ -1,7 +1,6 @@
 package dev.jetlane.cluster.supervisor;
 
 import com.hazelcast.jet.Job;
-import com.hazelcast.jet.pipeline.Pipeline;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +45,7 @@ final class InterimJob {
         }
         wanted = true;
         if (attempt == null && !backoff.isWaiting(now)) {
-            var job = CompletableFuture.supplyAsync(() -> jobs.submitLight(pipeline(goal)), workers);
+            var job = CompletableFuture.supplyAsync(() -> jobs.submitLight(definition(goal)), workers);
             var ended = job.thenCompose(Job::getFuture)
                     .whenComplete((done, failure) -> LOG.debug("A light job ended", failure));
             var unused = ended.whenComplete((done, failure) -> wake.run());
@@ -62,7 +61,7 @@ final class InterimJob {
         }
     }
 
-    private static <L> Pipeline pipeline(Goal.Run<L> goal) {
-        return goal.pipeline().apply(goal.prepare().get().orElseThrow());
+    private static <L> JobDefinition definition(Goal.Run<L> goal) {
+        return goal.job().apply(goal.prepare().get().orElseThrow());
     }
 }

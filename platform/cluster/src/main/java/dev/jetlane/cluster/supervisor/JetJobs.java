@@ -6,7 +6,6 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.JetException;
 import com.hazelcast.jet.Job;
 import com.hazelcast.jet.config.JobConfig;
-import com.hazelcast.jet.pipeline.Pipeline;
 import dev.jetlane.cluster.member.Members;
 import dev.jetlane.threads.Waiting;
 import java.time.Duration;
@@ -35,14 +34,14 @@ final class JetJobs {
         return new Members(member).isMaster();
     }
 
-    Job submit(String name, Pipeline pipeline) {
+    Job submit(String name, JobDefinition job) {
         var config = new JobConfig().setName(name).setAutoScaling(false).setArgument(MARK, true);
-        return member.getJet().newJob(pipeline, config);
+        return job.named().apply(member.getJet(), config);
     }
 
     /** Starts at once, whatever the partitions are doing, but has no name to show. */
-    Job submitLight(Pipeline pipeline) {
-        return member.getJet().newLightJob(pipeline);
+    Job submitLight(JobDefinition job) {
+        return job.light().apply(member.getJet());
     }
 
     /** Returns when no job has this name, whoever submitted it. */

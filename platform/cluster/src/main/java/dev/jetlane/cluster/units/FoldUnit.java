@@ -5,7 +5,7 @@ import dev.jetlane.api.spec.FoldSpec;
 import dev.jetlane.api.spec.ViewSpec;
 import dev.jetlane.api.spec.WindowSpec;
 import dev.jetlane.cluster.jars.StoredJar;
-import dev.jetlane.views.ViewId;
+import dev.jetlane.views.layout.ViewId;
 import java.util.List;
 import java.util.Optional;
 

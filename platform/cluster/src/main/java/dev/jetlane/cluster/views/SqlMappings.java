@@ -8,6 +8,8 @@ import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.sql.Mappings;
 import dev.jetlane.views.Views;
+import dev.jetlane.views.layout.ViewId;
+import dev.jetlane.views.rows.Rows;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,13 +21,15 @@ import org.slf4j.LoggerFactory;
 public final class SqlMappings {
     private static final Logger LOG = LoggerFactory.getLogger(SqlMappings.class);
 
+    private final Mappings mappings;
     private final Views engine;
     private final Control control;
     private final DeployedCode code;
     private final Map<String, List<?>> exposed = new HashMap<>();
     private Set<?> members = Set.of();
 
-    public SqlMappings(Views engine, Control control, DeployedCode code) {
+    public SqlMappings(Mappings mappings, Views engine, Control control, DeployedCode code) {
+        this.mappings = mappings;
         this.engine = engine;
         this.control = control;
         this.code = code;
@@ -41,10 +45,11 @@ public final class SqlMappings {
                 }
                 // Columns that come from a sample may change with new events.
                 List<?> basis = Mappings.isSampled(spec.view().rowType())
-                        ? List.of(view, engine.status(view.viewId(), null))
+                        ? List.of(view, engine.status(view.viewId(), List.of()))
                         : List.of(view);
                 if (!basis.equals(exposed.get(view.name()))) {
-                    engine.expose(view.viewId(), spec);
+                    mappings.expose(
+                            view.name(), view.viewId().mapName(), spec.view().rowType(), () -> sample(view));
                     exposed.put(view.name(), basis);
                 }
             } catch (RuntimeException e) {
@@ -53,13 +58,24 @@ public final class SqlMappings {
         }
     }
 
+    private List<byte[]> sample(ViewUnit view) {
+        Rows rows = engine.rows(view.viewId());
+        return rows.isWhole()
+                ? rows.page(null, Mappings.SAMPLE_ROWS, null).rows().stream()
+                        .map(row -> row.getValue().json())
+                        .toList()
+                : List.of();
+    }
+
     /** Makes sure that SQL no longer points at a version that was undeployed. */
-    public synchronized void release(String view) {
+    public synchronized void release(ViewId id) {
+        String view = id.name();
         if (control.state().get(ActiveVersion.ALL, view).isEmpty()) {
-            engine.hide(view);
+            mappings.hide(view);
             exposed.remove(view);
         }
         reconcile();
+        mappings.forget(id.mapName());
     }
 
     /** A change of members may have lost mappings, or merged older ones in, so all are made again after one. */

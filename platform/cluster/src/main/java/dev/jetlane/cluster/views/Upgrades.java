@@ -9,6 +9,7 @@ import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
+import dev.jetlane.views.upgrade.ViewPause;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -17,6 +18,8 @@ import java.util.function.UnaryOperator;
 /** Moves a view from one of its versions to another. The version that was active keeps running, as the way back. */
 public final class Upgrades {
     private static final Duration CATCH_UP = Duration.ofSeconds(5);
+
+    private static final Duration LAST_LOOK = Duration.ofSeconds(1);
 
     private final Members members;
     private final Broker broker;
@@ -41,17 +44,40 @@ public final class Upgrades {
 
     /** Returns when services and SQL read the version. Refused unless it has all that was published before the call. */
     public void switchTo(String view, String version) {
-        ViewUnit candidate = ViewCatalog.find(control.refresh(), view, version);
+        ControlState state = control.refresh();
+        ViewUnit candidate = ViewCatalog.find(state, view, version);
+        ViewUnit active = ViewCatalog.find(state, view, null);
         if (!hasCaughtUp(candidate)) {
-            throw Refused.conflict("The %s has not caught up with its topic yet; try again when it has", candidate);
+            throw notCaughtUp(candidate);
         }
-        // Members hear of a change at different moments. Holding reads first means that nobody who has seen a row of
-        // the new version can be answered from the old one.
-        point(
-                candidate,
-                old -> new ActiveVersion(
-                        old.version(), old.previous(), Instant.now().plus(ActiveVersion.LONGEST_HOLD)));
-        point(candidate, old -> new ActiveVersion(version, old.version()));
+        if (active.equals(candidate)) {
+            RevisionBarrier.await(members, state.revision());
+            return;
+        }
+        // The active version stands still, so that the other can be known to have all that a reader may have seen.
+        try (ViewPause pause = views.engine().pause(active.viewId())) {
+            pause.await(CATCH_UP);
+            if (!views.engine().passes(candidate.viewId(), active.viewId(), CATCH_UP)) {
+                throw notCaughtUp(candidate);
+            }
+            // Members hear of a change at different moments. Holding reads first means that nobody who has seen a row
+            // of
+            // the new version can be answered from the old one.
+            point(
+                    candidate,
+                    old -> new ActiveVersion(
+                            old.version(), old.previous(), Instant.now().plus(ActiveVersion.LONGEST_HOLD)));
+            // A version that is failing cannot be paused, and one that restarts moves again.
+            if (!views.engine().passes(candidate.viewId(), active.viewId(), LAST_LOOK)) {
+                point(candidate, old -> new ActiveVersion(old.version(), old.previous()));
+                throw notCaughtUp(candidate);
+            }
+            point(candidate, old -> new ActiveVersion(version, old.version()));
+        }
+    }
+
+    private static Refused notCaughtUp(ViewUnit candidate) {
+        return Refused.conflict("The %s has not caught up with its topic yet; try again when it has", candidate);
     }
 
     public void switchBack(String view) {
@@ -95,7 +121,7 @@ public final class Upgrades {
                         .forEach((partition, end) -> last.put(partition.partition(), end - 1)));
         last.values().removeIf(offset -> offset < 0);
         return views.engine()
-                .reflects(view.viewId(), last, CATCH_UP)
+                .reflects(view.viewId(), name, last, CATCH_UP)
                 .handle((done, failure) -> failure == null)
                 .join();
     }

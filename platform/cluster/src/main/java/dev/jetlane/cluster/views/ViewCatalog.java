@@ -12,13 +12,15 @@ import dev.jetlane.messaging.Position;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.DeadLetter;
-import dev.jetlane.views.Rows;
-import dev.jetlane.views.ViewId;
 import dev.jetlane.views.Views;
+import dev.jetlane.views.layout.ViewId;
+import dev.jetlane.views.rows.Rows;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
@@ -89,28 +91,43 @@ public final class ViewCatalog {
         return CompletableFuture.allOf(views.stream()
                 .flatMap(view -> positions.stream()
                         .filter(position -> view.topics().contains(position.topic()))
-                        .map(position -> engine.reflects(view.viewId(), position.lastOffsets(), timeout)))
+                        .map(position ->
+                                engine.reflects(view.viewId(), position.topic(), position.lastOffsets(), timeout)))
                 .toArray(CompletableFuture<?>[]::new));
     }
 
-    public List<DeadLetter> deadLetters(String name, int limit) {
-        return folds(name).stream()
-                .flatMap(fold -> engine.deadLetters(fold.viewId(), limit).stream())
-                .limit(limit)
-                .toList();
+    /** Those of one version; of the one that the status shows first where none is named. */
+    public List<DeadLetter> deadLetters(String name, @Nullable String version, int limit) {
+        return engine.letters(folds(name, version).get(0).viewId()).list(limit);
     }
 
-    /** Each deployed version gets back its own dead letters. Returns how many there were in all. */
-    public long replay(String name) {
-        return folds(name).stream()
-                .mapToLong(fold -> engine.replay(fold.viewId()))
+    /** The version, or else each one, gets back its own dead letters. Returns how many there were in all. */
+    public long replay(String name, @Nullable String version) {
+        return folds(name, version).stream()
+                .mapToLong(fold -> engine.letters(fold.viewId()).replay())
                 .sum();
     }
 
-    private List<FoldUnit> folds(String name) {
-        List<FoldUnit> folds = Unit.versionsOf(control.state(), FoldUnit.class, name);
-        if (folds.isEmpty()) {
+    /** Like {@link #replay}, but only takes the letters off the lists. */
+    public long discard(String name, @Nullable String version) {
+        return folds(name, version).stream()
+                .mapToLong(fold -> engine.letters(fold.viewId()).discard())
+                .sum();
+    }
+
+    /** The active version first. */
+    private List<FoldUnit> folds(String name, @Nullable String version) {
+        ControlState state = control.state();
+        List<FoldUnit> all = Unit.versionsOf(state, FoldUnit.class, name);
+        if (all.isEmpty()) {
             throw Refused.notFound("No view, window or subscription is named '%s'", name);
+        }
+        List<FoldUnit> folds = all.stream()
+                .filter(fold -> version == null || fold.version().equals(version))
+                .sorted(Comparator.comparing(fold -> !ActiveVersion.is(state, fold)))
+                .toList();
+        if (folds.isEmpty()) {
+            throw Refused.notFound("'%s' has no version '%s'", name, version);
         }
         return folds;
     }
@@ -137,10 +154,10 @@ public final class ViewCatalog {
     private synchronized Snapshot advance() {
         ControlState state = control.state();
         var versions = new ConcurrentHashMap<>(snapshot.versions());
-        versions.keySet()
-                .retainAll(Unit.all(state, ViewUnit.class).stream()
-                        .map(ViewUnit::viewId)
-                        .collect(Collectors.toSet()));
+        Set<ViewId> deployed =
+                Unit.all(state, FoldUnit.class).stream().map(FoldUnit::viewId).collect(Collectors.toSet());
+        versions.keySet().retainAll(deployed);
+        engine.retain(deployed);
         var next = new Snapshot(state, new ConcurrentHashMap<>(), versions);
         snapshot = next;
         return next;

@@ -1,9 +1,9 @@
 package dev.jetlane.cluster.views;
 
 import dev.jetlane.threads.Waiting;
-import dev.jetlane.views.Row;
-import dev.jetlane.views.RowPage;
-import dev.jetlane.views.Rows;
+import dev.jetlane.views.rows.Row;
+import dev.jetlane.views.rows.RowPage;
+import dev.jetlane.views.rows.Rows;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,0 +1,52 @@
+package dev.jetlane.engine.event;
+
+import dev.jetlane.api.Decoder;
+import dev.jetlane.binding.Binding;
+import dev.jetlane.binding.JsonReader;
+import dev.jetlane.binding.Unreadable;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.JsonNode;
+
+/** Finds the row that a record's key names. Producers write a key as plain text, or as JSON around it. */
+final class RecordKeys {
+    private static final Decoder<String> TEXT = Decoder.text();
+
+    private final JsonReader<JsonNode> trees;
+
+    RecordKeys(Binding binding) {
+        trees = binding.rows(JsonNode.class);
+    }
+
+    static String text(SourceRecord record) {
+        byte[] key = record.key();
+        if (key == null) {
+            throw new Unreadable("The record has no key");
+        }
+        try {
+            return TEXT.decode(key);
+        } catch (Exception e) {
+            throw new Unreadable("The record's key is not UTF-8");
+        }
+    }
+
+    /** The key as JSON text or a JSON object, less Kafka Connect's wrapper; null where it is neither. */
+    @Nullable
+    JsonNode json(SourceRecord record) {
+        byte[] key = record.key();
+        if (key == null || key.length == 0 || (key[0] != '"' && key[0] != '{')) {
+            return null;
+        }
+        try {
+            JsonNode tree = trees.read(key);
+            return tree.size() == 2 && tree.has("schema") && tree.has("payload") ? tree.get("payload") : tree;
+        } catch (Unreadable plainText) {
+            return null;
+        }
+    }
+
+    /** The one value in a key; null where it has none, or several. */
+    static @Nullable String onlyValue(JsonNode key) {
+        JsonNode value = key.isObject() && key.size() == 1 ? key.iterator().next() : key;
+        return value.isValueNode() && !value.isNull() ? value.asString() : null;
+    }
+}

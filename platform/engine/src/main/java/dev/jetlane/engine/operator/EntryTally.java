@@ -1,0 +1,38 @@
+package dev.jetlane.engine.operator;
+
+import dev.jetlane.engine.stored.Entry;
+import dev.jetlane.engine.stored.EntryCounts;
+
+/** Adds up entries as they come and go. */
+public final class EntryTally {
+    private long entries;
+    private long rows;
+    private long rowBytes;
+    private long failures;
+    private long size;
+
+    public void add(Entry entry) {
+        count(entry, 1);
+    }
+
+    void remove(Entry entry) {
+        count(entry, -1);
+    }
+
+    private void count(Entry entry, long times) {
+        entries += times;
+        rows += entry.row() == null ? 0 : times;
+        rowBytes += times * entry.rowLength();
+        failures += entry.notes().failure() == null ? 0 : times;
+        size += times * entry.size();
+    }
+
+    public EntryCounts counts() {
+        return new EntryCounts(entries, rows, rowBytes, failures);
+    }
+
+    /** The sum of {@link Entry#size}. */
+    public long size() {
+        return size;
+    }
+}

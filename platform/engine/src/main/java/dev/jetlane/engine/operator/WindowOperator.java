@@ -1,0 +1,273 @@
+package dev.jetlane.engine.operator;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jetlane.binding.Unreadable;
+import dev.jetlane.engine.event.Activity;
+import dev.jetlane.engine.event.EventReader;
+import dev.jetlane.engine.event.Failures;
+import dev.jetlane.engine.event.Item;
+import dev.jetlane.engine.stored.Entry;
+import dev.jetlane.engine.stored.ShardCheckpoint;
+import dev.jetlane.engine.stored.ShardProgress;
+import dev.jetlane.engine.stored.SliceRange;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.NavigableSet;
+import java.util.TreeSet;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One state for each key and slice. A slice's results are published when the watermark closes it. An event that comes
+ * later publishes a corrected result, so the last result of a key and slice does not depend on when its events came.
+ */
+public final class WindowOperator<E, S> implements Operator<E> {
+    /** What a window's closed slices may take in memory, over all of its shards. */
+    public static final long MAX_CLOSED_BYTES = 128 << 20;
+
+    private final Rules<E, S> rules;
+    private final Slicing slicing;
+    private final Activity activity;
+    private final KeptSlices<E, S> slices;
+    private final @Nullable ShardProgress published;
+    private final boolean historyLost;
+    private final NavigableSet<Long> touched = new TreeSet<>();
+    private long stagedLastClosed;
+    private long lastClosed;
+    private long readThrough = Long.MIN_VALUE;
+    private @Nullable Boolean retryFailures;
+
+    /** What all shards of a window share. */
+    public record Rules<E, S>(Folder<E, S> folder, SliceResults<S> results, EventReader<E> reader) {}
+
+    /**
+     * Makes a shard's operator, which has yet to be given its entries.
+     *
+     * @param published how far an earlier deployment had come, whose results are not published again
+     */
+    public WindowOperator(
+            Rules<E, S> rules,
+            ShardCheckpoint from,
+            @Nullable ShardProgress published,
+            long maxClosedBytes,
+            Activity activity) {
+        this.rules = rules;
+        this.slicing = rules.results().slicing();
+        this.activity = activity;
+        this.published = published;
+        this.historyLost = from.progress().inputs().stream().anyMatch(input -> input.missed() > 0);
+        this.slices = new KeptSlices<>(
+                rules.folder(), slicing, maxClosedBytes, from.summary().forgotten());
+        this.lastClosed = slicing.lastClosed(from.progress().watermark());
+        this.stagedLastClosed = lastClosed;
+    }
+
+    @Override
+    public void apply(Item<E> item, Care care) {
+        if (item instanceof Item.Rejection<E> rejection) {
+            throw new Unreadable(rejection.reason());
+        }
+        var event = (Item.Event<E>) item;
+        activity.begin(event.key());
+        boolean seenBefore = published != null
+                && care != Care.REPLAY
+                && event.source().epoch() == 0
+                && event.source().offset()
+                        < published
+                                .inputs()
+                                .get(event.source().input())
+                                .next(event.source().partition());
+        List<Runnable> undo = care == Care.QUICK ? List.of() : new ArrayList<>();
+        int taken = 0;
+        try {
+            for (long start = slicing.newestSliceOf(event.time());
+                    slicing.covers(start, event.time());
+                    start -= slicing.step()) {
+                if (!isFinal(start)) {
+                    add(start, taken++ == 0 ? event : unshared(event), care == Care.QUICK ? null : undo, seenBefore);
+                }
+            }
+        } catch (Unreadable e) {
+            if (care == Care.QUICK) {
+                throw new Rewind(e);
+            }
+            undo.forEach(Runnable::run);
+            throw e;
+        }
+        if (taken == 0 && !seenBefore) {
+            throw new Unreadable("Too late: the window of %s had closed, and is no longer kept for corrections"
+                    .formatted(Instant.ofEpochMilli(event.time())));
+        }
+    }
+
+    /** A published result cannot be corrected from a topic that has lost some of its events. */
+    private boolean isFinal(long start) {
+        return (start <= lastClosed && slices.isForgotten(start)) || (historyLost && wasPublished(start));
+    }
+
+    private boolean wasPublished(long start) {
+        return published != null && start <= slicing.lastClosed(published.watermark());
+    }
+
+    private void add(long start, Item.Event<E> event, @Nullable List<Runnable> undo, boolean seenBefore) {
+        Cells<E, S> cells = slices.cells(start);
+        if (cells.touched().isEmpty()) {
+            touched.add(start);
+        }
+        Cell<S> cell = cells.touch(event.key());
+        if (undo == null) {
+            cells.addQuickly(cell, event);
+        } else {
+            undo.add(cells.addCarefully(cell, event));
+        }
+        if (!seenBefore && wasPublished(start) && cell.notes.revision() == 0) {
+            cell.notes = Entry.Notes.of(null, null, 1);
+        }
+    }
+
+    /** A state may keep part of its event and change it later, which no other slice must see. */
+    private Item.Event<E> unshared(Item.Event<E> event) {
+        if (Immutables.isImmutable(event.value())) {
+            return event;
+        }
+        try {
+            E value = rules.reader().decode(event.source());
+            return new Item.Event<>(event.source(), event.shard(), event.key(), value, event.time(), event.nanos());
+        } catch (Throwable e) {
+            throw Failures.asUnreadable("Reading the event", e);
+        }
+    }
+
+    @Override
+    public long waitsUntil() {
+        return slices.starts().higher(lastClosed) != null ? Long.MIN_VALUE : slices.nextSweep();
+    }
+
+    @Override
+    public void advance(Frontier frontier) {
+        lastClosed = Math.max(lastClosed, slicing.lastClosed(frontier.watermark()));
+        readThrough = frontier.readThrough();
+    }
+
+    @Override
+    public boolean isDue() {
+        return !closing().isEmpty() || readThrough >= slices.nextSweep() || retryFailures != null;
+    }
+
+    private NavigableSet<Long> closing() {
+        return slices.starts().subSet(stagedLastClosed, false, lastClosed, true);
+    }
+
+    @Override
+    public void revisitFailures(boolean retry) {
+        retryFailures = slices.tally().counts().failures() == 0 ? null : retry;
+    }
+
+    @Override
+    public void prepare(long stamp, Changes changes) {
+        if (retryFailures != null) {
+            for (long start : slices.starts()) {
+                slices.cells(start).revisitFailures(retryFailures, stamp, changes.entries());
+                touched.add(start);
+            }
+        }
+        var due = new TreeSet<>(touched);
+        due.addAll(closing());
+        for (long start : due) {
+            Cells<E, S> cells = slices.cells(start);
+            boolean closes = start > stagedLastClosed && start <= lastClosed;
+            for (Cell<S> cell : closes ? cells.all() : cells.touched()) {
+                if (cell.changed || (closes && cell.stored != null)) {
+                    activity.begin(cell.key);
+                    prepare(cells, cell, start, stamp, changes);
+                }
+            }
+        }
+    }
+
+    private void prepare(Cells<E, S> cells, Cell<S> cell, long start, long stamp, Changes changes) {
+        Entry stored = cell.stored;
+        byte[] state =
+                cell.changed ? cells.encode(cell) : requireNonNull(stored).state();
+        Entry.Notes notes = cell.changed ? cell.notes : requireNonNull(stored).notes();
+        if (start <= lastClosed && (notes.revision() > 0 || !wasPublished(start))) {
+            notes = publish(cells, cell, start, notes.revision(), changes);
+        }
+        if (cell.changed || !notes.equals(requireNonNull(stored).notes())) {
+            changes.entries().add(new Entry(cell.key, start, stamp, null, state, notes));
+        }
+    }
+
+    /** An entry's revision is that of its next result, where a result has failed or was an earlier deployment's. */
+    private Entry.Notes publish(Cells<E, S> cells, Cell<S> cell, long start, int revision, Changes changes) {
+        SliceResults<S> results = rules.results();
+        Entry stored = cell.stored;
+        boolean shown = stored != null
+                && start <= stagedLastClosed
+                && stored.notes().failure() == null
+                && stored.notes().revision() == revision;
+        byte[] before = shown ? resultBefore(cells, cell, start) : null;
+        int next = shown && (before != null || revision > 0) ? revision + 1 : revision;
+        try {
+            byte[] value = results.value(cell.key, start, cell.changed ? cell.state : cells.storedState(cell));
+            if (Arrays.equals(value, before) && (shown || revision == 0)) {
+                return Entry.Notes.of(null, null, revision);
+            }
+            changes.outputs().add(results.output(cell.key, start, value, next));
+            return Entry.Notes.of(null, null, next);
+        } catch (Unreadable e) {
+            return Entry.Notes.of(null, e.reason(), next);
+        }
+    }
+
+    private byte @Nullable [] resultBefore(Cells<E, S> cells, Cell<S> cell, long start) {
+        try {
+            return rules.results().value(cell.key, start, cells.storedState(cell));
+        } catch (Unreadable discarded) {
+            return null;
+        }
+    }
+
+    @Override
+    public void settle(long stamp, Changes changes) {
+        retryFailures = null;
+        for (Entry entry : changes.entries()) {
+            if (slices.store(entry)) {
+                changes.failures().add(entry);
+            }
+        }
+        rewind();
+        stagedLastClosed = lastClosed;
+        slices.sweep(lastClosed, readThrough, stamp, changes);
+    }
+
+    @Override
+    public void rewind() {
+        touched.forEach(slices::release);
+        touched.clear();
+    }
+
+    @Override
+    public void restore(Entry entry) {
+        slices.store(entry);
+    }
+
+    @Override
+    public Stream<Supplier<@Nullable Entry>> entries() {
+        return slices.starts().stream().flatMap(start -> slices.cells(start).all().stream());
+    }
+
+    @Override
+    public EntryTally tally() {
+        return slices.tally();
+    }
+
+    @Override
+    public @Nullable SliceRange forgotten() {
+        return slices.forgotten();
+    }
+}

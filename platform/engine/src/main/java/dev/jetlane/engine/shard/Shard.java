@@ -1,0 +1,144 @@
+package dev.jetlane.engine.shard;
+
+import dev.jetlane.binding.Unreadable;
+import dev.jetlane.engine.event.Item;
+import dev.jetlane.engine.event.SourceRecord;
+import dev.jetlane.engine.operator.Changes;
+import dev.jetlane.engine.operator.Operator;
+import dev.jetlane.engine.stored.Block;
+import dev.jetlane.engine.stored.Entry;
+import dev.jetlane.engine.stored.PartitionPosition;
+import dev.jetlane.engine.stored.ShardCheckpoint;
+import dev.jetlane.engine.stored.ShardProgress;
+import dev.jetlane.engine.stored.ShardSummary;
+import java.util.Objects;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The keys that hash to one number, restored from its blocks and then run by a {@link ShardGroup}. One thread at a time. */
+public final class Shard<E> {
+    /** How far a shard's log may grow, whatever the size of its state. */
+    public static final long LOG_SLACK = 4 << 20;
+
+    private final Operator<E> operator;
+    private final ShardProgress restoredAt;
+    private final long[][] appliedBefore;
+    private final LogCleaner cleaner;
+    private ShardSummary staged;
+    private long events;
+    private long letters;
+    private long firstBlock = Long.MAX_VALUE;
+    private long lastBlock;
+    private int lastIndex;
+
+    public Shard(Operator<E> operator, ShardCheckpoint from, long logSlack) {
+        this.operator = operator;
+        this.restoredAt = from.progress();
+        this.appliedBefore = restoredAt.inputs().stream()
+                .map(input -> input.partitions().stream()
+                        .mapToLong(PartitionPosition::next)
+                        .toArray())
+                .toArray(long[][]::new);
+        this.cleaner = new LogCleaner(logSlack);
+        this.staged = from.summary();
+    }
+
+    public int index() {
+        return staged.shard();
+    }
+
+    /**
+     * Takes the log's next block.
+     *
+     * @return false where it is not the next of this shard, as a copy that somebody has added to the log is not
+     */
+    public boolean restore(Block block) {
+        if (block.shard() != index()
+                || block.stamp() < lastBlock
+                || (block.stamp() == lastBlock && block.index() <= lastIndex)) {
+            return false;
+        }
+        firstBlock = Math.min(firstBlock, block.stamp());
+        lastBlock = block.stamp();
+        lastIndex = block.index();
+        block.entries().forEach(operator::restore);
+        cleaner.logged(block);
+        return true;
+    }
+
+    /** Throws where the blocks so far are not those that the checkpoint was made with. */
+    public void requireRestored() {
+        if (lastBlock != staged.lastBlock() || !operator.tally().counts().equals(staged.counts())) {
+            throw new IllegalStateException(
+                    ("The stored state of shard %d does not match its checkpoint. Either another cluster is"
+                                    + " writing it, or the broker has lost records: restore the broker, or deploy a new version to rebuild")
+                            .formatted(index()));
+        }
+    }
+
+    /** Whether the log still held every change since the block with this stamp. */
+    public boolean hadLogSince(long block) {
+        return firstBlock <= block || lastBlock == 0;
+    }
+
+    /** The entries as of the last staging. */
+    public Stream<Entry> entries() {
+        return operator.entries().map(Supplier::get).filter(Objects::nonNull);
+    }
+
+    Operator<E> operator() {
+        return operator;
+    }
+
+    ShardProgress restoredAt() {
+        return restoredAt;
+    }
+
+    boolean hasApplied(SourceRecord record) {
+        return record.offset() < appliedBefore[record.input()][record.partition()];
+    }
+
+    /** Returns why the item is a dead letter, or null. */
+    @Nullable
+    String apply(Item<E> item, Operator.Care care) {
+        try {
+            operator.apply(item, care);
+            events++;
+            return null;
+        } catch (Unreadable e) {
+            letters++;
+            return e.reason();
+        }
+    }
+
+    boolean isDue() {
+        return operator.isDue() || cleaner.isCopying();
+    }
+
+    /** The second half of a staging; see {@link Operator#settle}. Null where there is nothing to write. */
+    Commit.@Nullable ShardWrite settle(long stamp, Changes changes) {
+        operator.settle(stamp, changes);
+        Commit.ShardWrite write = cleaner.write(index(), stamp, changes, operator);
+        staged = new ShardSummary(
+                index(),
+                write == null || write.blocks().isEmpty() ? staged.lastBlock() : stamp,
+                staged.events() + events,
+                staged.letters() + letters + changes.abandoned().size(),
+                operator.tally().counts(),
+                operator.forgotten());
+        events = 0;
+        letters = 0;
+        return write;
+    }
+
+    ShardSummary summary() {
+        return staged;
+    }
+
+    void rewind() {
+        operator.rewind();
+        events = 0;
+        letters = 0;
+    }
+}

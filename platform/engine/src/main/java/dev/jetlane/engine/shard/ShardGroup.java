@@ -1,0 +1,310 @@
+package dev.jetlane.engine.shard;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.jetlane.engine.event.Activity;
+import dev.jetlane.engine.event.Item;
+import dev.jetlane.engine.event.SourceRecord;
+import dev.jetlane.engine.operator.Changes;
+import dev.jetlane.engine.operator.Frontier;
+import dev.jetlane.engine.operator.Operator;
+import dev.jetlane.engine.operator.Rewind;
+import dev.jetlane.engine.plan.Plan;
+import dev.jetlane.engine.stored.Checkpoint;
+import dev.jetlane.engine.stored.Entry;
+import dev.jetlane.engine.stored.LetterCursor;
+import dev.jetlane.engine.stored.PartitionPosition;
+import dev.jetlane.engine.stored.ShardCheckpoint;
+import dev.jetlane.engine.stored.ShardProgress;
+import dev.jetlane.engine.stored.TopicPosition;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The shards of one writer, which are folded by one thread and committed together. It blocks only in its history.
+ *
+ * <p>Items are folded in place, with nothing kept to undo them. Where the application's code then fails, the group goes
+ * back to its last staging and reads the records since then again, carefully. It stays careful for a while.
+ */
+public final class ShardGroup<E> {
+    /** For how many items a group is careful, at its start and after a failure. */
+    public static final int CAREFUL_ITEMS = 50_000;
+
+    /** Items should wait for a staging from this many bytes of dead letters on. */
+    private static final long FULL_BYTES = 8 << 20;
+
+    private final Plan<E> plan;
+    private final List<Shard<E>> shards;
+    private final List<@Nullable Shard<E>> byIndex;
+    private final PositionTracker positions;
+    private final SourceHistory history;
+    private final Activity activity;
+    private final String logId;
+    private final int carefulItems;
+    private List<Letter> letters = new ArrayList<>();
+    private long letterBytes;
+    private ShardProgress staged;
+    private long stamp;
+    private LetterCursor cursor;
+    private LetterCursor cursorOnRewind;
+    private long watermark = Long.MIN_VALUE;
+    private int carefulFor;
+    private boolean changed;
+
+    @SuppressWarnings("unused") // Written so that the compiler keeps the reads of fetchAhead.
+    private int fetched;
+
+    /**
+     * Takes over restored shards.
+     *
+     * @param start the checkpoint of all shards, from whose least positions the sources read
+     */
+    public ShardGroup(
+            Plan<E> plan,
+            int writer,
+            List<Shard<E>> shards,
+            Checkpoint start,
+            SourceHistory history,
+            Activity activity,
+            int carefulItems) {
+        this.carefulItems = carefulItems;
+        this.carefulFor = carefulItems;
+        this.plan = plan;
+        this.shards = shards;
+        this.byIndex = new ArrayList<>(Collections.nCopies(start.shards().size(), null));
+        shards.forEach(shard -> byIndex.set(shard.index(), shard));
+        this.staged = start.least();
+        this.positions = new PositionTracker(writer, staged.inputs());
+        this.history = history;
+        this.activity = activity;
+        this.logId = start.logId();
+        this.stamp = start.stamp();
+        this.cursor = staged.letters();
+        this.cursorOnRewind = cursor;
+    }
+
+    /** Reads a record whose event could not travel here as an object. The shard is the one that its router named. */
+    public Item<E> readAgain(SourceRecord record, int shard, long now) {
+        Item<E> item = read(record, now, false);
+        if (item instanceof Item.Rejection<E> rejection) {
+            return new Item.Rejection<>(record, shard, rejection.reason());
+        }
+        return item.shard() == shard
+                ? item
+                : new Item.Rejection<>(record, shard, "The event's key differs each time that it is read");
+    }
+
+    /** Takes the next items that were routed to this writer. A few dozen at a time fold fastest. */
+    public void accept(List<Item<E>> items, long now) {
+        int seen = 0;
+        for (Item<E> item : items) {
+            if (item instanceof Item.Event<E> event) {
+                seen += shardOf(item).operator().fetchAhead(event.key());
+            }
+        }
+        fetched = seen;
+        for (Item<E> item : items) {
+            positions.received(item.source());
+            try {
+                apply(item, carefulFor > 0 ? Operator.Care.CAREFUL : Operator.Care.QUICK);
+            } catch (Rewind cause) {
+                rewind(now);
+            }
+        }
+        carefulFor = Math.max(0, carefulFor - items.size());
+        activity.end();
+    }
+
+    public void accept(Mark mark) {
+        positions.add(mark);
+    }
+
+    private Shard<E> shardOf(Item<E> item) {
+        return requireNonNull(byIndex.get(item.shard()));
+    }
+
+    private void apply(Item<E> item, Operator.Care care) {
+        Shard<E> shard = shardOf(item);
+        if (care != Operator.Care.REPLAY && shard.hasApplied(item.source())) {
+            return;
+        }
+        String reason = shard.apply(item, care);
+        if (reason != null) {
+            byte[] value = item.source().value();
+            letters.add(new Letter(item.source(), reason));
+            letterBytes += 256 + 2L * reason.length() + (value == null ? 0 : value.length);
+            carefulFor = item instanceof Item.Rejection ? carefulFor : carefulItems;
+        }
+    }
+
+    private Item<E> read(SourceRecord record, long now, boolean foreignKeys) {
+        activity.begin(record);
+        return plan.inputs().get(record.input()).reader().read(record, byIndex.size(), now, foreignKeys);
+    }
+
+    private void rewind(long now) {
+        shards.forEach(Shard::rewind);
+        letters = new ArrayList<>();
+        letterBytes = 0;
+        cursor = cursorOnRewind;
+        carefulFor = carefulItems;
+        List<TopicPosition> reached = positions.positions();
+        for (int input = 0; input < reached.size(); input++) {
+            List<PartitionPosition> partitions = reached.get(input).partitions();
+            for (int partition = 0; partition < partitions.size(); partition++) {
+                PartitionPosition to = partitions.get(partition);
+                activity.end();
+                history.read(input, partition, staged.inputs().get(input).next(partition), to.next(), record -> {
+                    Item<E> item = read(record, now, to.foreignKeys());
+                    if (byIndex.get(item.shard()) != null) {
+                        apply(item, Operator.Care.CAREFUL);
+                    }
+                    activity.end();
+                });
+            }
+        }
+    }
+
+    /** Begins a replay, or discards letters. An order that is not the next one is ignored, so it may be sent again. */
+    public void order(LetterCursor order) {
+        if (order.order() == cursor.order() + 1 && !cursor.isReplaying() && cursor.equals(staged.letters())) {
+            cursor = order;
+            cursorOnRewind = order;
+            changed = true;
+            shards.forEach(shard -> shard.operator().revisitFailures(order.replay()));
+        }
+    }
+
+    /** While this is replaying, the caller must give the letters from its position on to {@link #replay}. */
+    public LetterCursor letterCursor() {
+        return cursor;
+    }
+
+    /**
+     * Takes all of this version's letters from the cursor's position up to an offset, by their offsets in their topic.
+     */
+    public void replay(Map<Long, Letter> found, long reached, long now) {
+        List<TopicPosition> inputs = positions.positions();
+        // Writers add letters side by side, so their topic does not keep the order of the source.
+        var inOrder = Map.Entry.<Long, Letter>comparingByValue(
+                Comparator.comparingLong((Letter letter) -> letter.source().partition())
+                        .thenComparingLong(letter -> letter.source().arrival().offset()));
+        try {
+            found.entrySet().stream().sorted(inOrder).forEach(letter -> {
+                Item<E> item = itemOf(letter.getValue(), inputs, now);
+                Shard<E> shard = byIndex.get(item.shard());
+                LetterCursor had = shard == null ? null : shard.restoredAt().letters();
+                if (had != null && (had.order() < cursor.order() || had.position() <= letter.getKey())) {
+                    apply(item, Operator.Care.REPLAY);
+                }
+            });
+            cursor = cursor.at(reached);
+            changed = true;
+        } catch (Rewind cause) {
+            rewind(now);
+        }
+        activity.end();
+    }
+
+    private Item<E> itemOf(Letter letter, List<TopicPosition> inputs, long now) {
+        SourceRecord record = letter.source();
+        if (record.partition() == Letter.NO_PARTITION) {
+            return new Item.Rejection<>(record, 0, letter.reason());
+        }
+        List<PartitionPosition> partitions = inputs.get(record.input()).partitions();
+        return read(
+                record,
+                now,
+                record.partition() < partitions.size()
+                        && partitions.get(record.partition()).foreignKeys());
+    }
+
+    /** From when the group needs to be told of the frontier; {@link Long#MAX_VALUE} for never. */
+    public long waitsUntil() {
+        return shards.stream()
+                .mapToLong(shard -> shard.operator().waitsUntil())
+                .min()
+                .orElse(Long.MAX_VALUE);
+    }
+
+    public void advance(Frontier frontier) {
+        watermark = Math.max(watermark, frontier.watermark());
+        shards.forEach(shard -> shard.operator().advance(frontier));
+    }
+
+    /** How far every shard has come, staged or not. */
+    public List<TopicPosition> positions() {
+        positions.settle();
+        return positions.positions();
+    }
+
+    /** How many offsets the readers have seen that have not been applied. */
+    public long lag() {
+        return positions.lag();
+    }
+
+    /** Whether a staging would have anything to commit, if only positions. */
+    public boolean hasChanges() {
+        positions.settle();
+        return changed || positions.hasMoved() || shards.stream().anyMatch(Shard::isDue);
+    }
+
+    public boolean isFull() {
+        return letterBytes >= FULL_BYTES;
+    }
+
+    /** Hands over everything since the last call. Where that cannot be committed, the group must be dropped. */
+    public Commit stage(long now) {
+        stamp = Math.max(now, stamp + 1);
+        List<Changes> changes;
+        try {
+            changes = prepare();
+        } catch (Rewind cause) {
+            rewind(now);
+            changes = prepare();
+        }
+        staged = new ShardProgress(positions(), cursor, watermark);
+        var writes = new ArrayList<Commit.ShardWrite>();
+        var checkpoints = new ArrayList<ShardCheckpoint>();
+        var reached = new HashMap<ShardProgress, ShardProgress>();
+        for (int i = 0; i < shards.size(); i++) {
+            Shard<E> shard = shards.get(i);
+            Optional.ofNullable(shard.settle(stamp, changes.get(i))).ifPresent(writes::add);
+            changes.get(i).abandoned().forEach(entry -> letters.add(letterOf(entry)));
+            checkpoints.add(new ShardCheckpoint(
+                    reached.computeIfAbsent(shard.restoredAt(), staged::furthest), shard.summary()));
+        }
+        var commit = new Commit(new Checkpoint(stamp, logId, checkpoints), writes, letters);
+        letters = new ArrayList<>();
+        letterBytes = 0;
+        cursorOnRewind = cursor;
+        changed = false;
+        positions.staged();
+        return commit;
+    }
+
+    private List<Changes> prepare() {
+        var all = new ArrayList<Changes>();
+        for (Shard<E> shard : shards) {
+            var changes = new Changes();
+            shard.operator().prepare(stamp, changes);
+            all.add(changes);
+        }
+        activity.end();
+        return all;
+    }
+
+    private static Letter letterOf(Entry failed) {
+        var slice = new SourceRecord(
+                0, 0, Letter.NO_PARTITION, -1, failed.slice(), failed.key().getBytes(UTF_8), null);
+        return new Letter(
+                slice, failed.notes().failure() + "; its state is no longer kept, so a replay cannot make it");
+    }
+}

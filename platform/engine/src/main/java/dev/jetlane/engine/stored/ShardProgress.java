@@ -1,0 +1,36 @@
+package dev.jetlane.engine.stored;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BinaryOperator;
+import java.util.stream.IntStream;
+
+/** How far a shard has come in everything that it reads. The shards of one writer mostly have the same. */
+public record ShardProgress(List<TopicPosition> inputs, LetterCursor letters, long watermark) {
+    public static final ShardProgress START = new ShardProgress(List.of(), LetterCursor.START, Long.MIN_VALUE);
+
+    /** Where reading must start so that no shard misses anything. */
+    public ShardProgress least(ShardProgress other) {
+        return new ShardProgress(
+                combine(other, TopicPosition::least),
+                letters.least(other.letters),
+                Math.min(watermark, other.watermark));
+    }
+
+    public ShardProgress furthest(ShardProgress other) {
+        return new ShardProgress(
+                combine(other, TopicPosition::furthest),
+                letters.furthest(other.letters),
+                Math.max(watermark, other.watermark));
+    }
+
+    public Optional<TopicPosition> in(String topic) {
+        return inputs.stream().filter(input -> input.topic().equals(topic)).findFirst();
+    }
+
+    private List<TopicPosition> combine(ShardProgress other, BinaryOperator<TopicPosition> choice) {
+        return IntStream.range(0, Math.min(inputs.size(), other.inputs.size()))
+                .mapToObj(input -> choice.apply(inputs.get(input), other.inputs.get(input)))
+                .toList();
+    }
+}

@@ -1,0 +1,194 @@
+package dev.jetlane.engine;
+
+import dev.jetlane.engine.event.Activity;
+import dev.jetlane.engine.event.Item;
+import dev.jetlane.engine.operator.Frontier;
+import dev.jetlane.engine.plan.Plan;
+import dev.jetlane.engine.shard.Commit;
+import dev.jetlane.engine.shard.Mark;
+import dev.jetlane.engine.shard.Router;
+import dev.jetlane.engine.shard.Shard;
+import dev.jetlane.engine.shard.ShardGroup;
+import dev.jetlane.engine.stored.Checkpoint;
+import dev.jetlane.engine.stored.LetterCursor;
+import dev.jetlane.engine.stored.TopicPosition;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Queue;
+import java.util.Random;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** One run of a view's job, whose every step is chosen at random. Dropping it is a crash. */
+final class SimulatedRun<E> {
+    private final SimulatedBroker broker;
+    private final Random random;
+    private final int[] writerOfShard;
+    private final long[] read;
+    private final List<Router<E>> routers = new ArrayList<>();
+    private final List<Writer> writers = new ArrayList<>();
+
+    private final class Writer {
+        final ShardGroup<E> group;
+
+        /** By router: an edge keeps the order of one sender's items, and no more. */
+        final Map<Integer, Queue<Item<E>>> items = new HashMap<>();
+
+        final List<Mark> marks = new ArrayList<>();
+        Commit staged;
+
+        Writer(ShardGroup<E> group) {
+            this.group = group;
+        }
+    }
+
+    SimulatedRun(Plan<E> plan, SimulatedBroker broker, Checkpoint published, Random random) {
+        this.broker = broker;
+        this.random = random;
+        Checkpoint start = broker.checkpoint().withLettersAgreed();
+        int shards = start.shards().size();
+        int count = 1 + random.nextInt(Math.min(3, shards));
+        int turn = random.nextInt(count);
+        writerOfShard =
+                IntStream.range(0, shards).map(shard -> (shard + turn) % count).toArray();
+        read = IntStream.range(0, broker.ends.length)
+                .mapToLong(start.least().inputs().get(0)::next)
+                .toArray();
+        for (int readers = 1 + random.nextInt(2); readers > 0; readers--) {
+            routers.add(new Router<>(plan, 0, start.least(), writerOfShard, new Activity()));
+        }
+        for (int index = 0; index < count; index++) {
+            int writer = index;
+            List<Shard<E>> own = start.shards().stream()
+                    .filter(shard -> writerOfShard[shard.shard()] == writer)
+                    .map(shard -> broker.restore(
+                            plan,
+                            shard,
+                            published == null
+                                    ? null
+                                    : published.shards().get(shard.shard()).progress(),
+                            shards))
+                    .toList();
+            writers.add(
+                    new Writer(new ShardGroup<>(plan, writer, own, start, broker, new Activity(), random.nextInt(5))));
+        }
+    }
+
+    void step(long now) {
+        Writer writer = writers.get(random.nextInt(writers.size()));
+        switch (random.nextInt(8)) {
+            case 0, 1 -> read(random.nextInt(read.length), now);
+            case 2, 3 -> deliver(writer, random.nextInt(routers.size()), now);
+            case 4 -> mark(writer);
+            case 5 -> replay(writer, now);
+            case 6 -> stage(writer, now);
+            default -> commit(writer);
+        }
+    }
+
+    /** A commit that is under way at a crash may or may not have reached the broker. */
+    void crash() {
+        writers.stream().filter(writer -> random.nextBoolean()).forEach(this::commit);
+    }
+
+    /** Only some writers hear of it. */
+    void order(LetterCursor order) {
+        writers.stream().filter(writer -> random.nextBoolean()).forEach(writer -> writer.group.order(order));
+    }
+
+    void advance(Frontier frontier) {
+        writers.stream().filter(writer -> random.nextBoolean()).forEach(writer -> writer.group.advance(frontier));
+    }
+
+    /** Reads and commits everything. */
+    void finish(long now, Frontier frontier) {
+        while (writers.stream().anyMatch(this::isBehind)) {
+            step(now);
+        }
+        for (Writer writer : writers) {
+            writer.group.advance(frontier);
+            commit(writer);
+            stage(writer, now);
+            commit(writer);
+        }
+    }
+
+    private boolean isBehind(Writer writer) {
+        TopicPosition position = writer.group.positions().get(0);
+        return writer.group.letterCursor().isReplaying()
+                || IntStream.range(0, read.length)
+                        .anyMatch(partition -> position.next(partition) < broker.ends[partition]);
+    }
+
+    private void read(int partition, long now) {
+        int index = partition % routers.size();
+        Router<E> router = routers.get(index);
+        long to = Math.min(broker.ends[partition], read[partition] + 1 + random.nextInt(12));
+        var after = new AtomicLong(read[partition]);
+        broker.read(0, partition, read[partition], to, record -> {
+            Item<E> item = router.read(record, now);
+            writers.get(writerOfShard[item.shard()])
+                    .items
+                    .computeIfAbsent(index, any -> new ArrayDeque<>())
+                    .add(item);
+            after.set(record.offset() + 1);
+        });
+        var marks = new ArrayList<>(router.marks());
+        if (after.get() < to) {
+            marks.add(Mark.gap(0, partition, after.get(), to, broker.ends[partition]));
+        }
+        read[partition] = to;
+        writers.forEach(writer -> writer.marks.addAll(marks));
+    }
+
+    private void deliver(Writer writer, int router, long now) {
+        Queue<Item<E>> queue = writer.items.getOrDefault(router, new ArrayDeque<>());
+        writer.group.accept(
+                Stream.generate(queue::poll)
+                        .limit(random.nextInt(16))
+                        .takeWhile(Objects::nonNull)
+                        .toList(),
+                now);
+    }
+
+    private void mark(Writer writer) {
+        Collections.shuffle(writer.marks, random);
+        List<Mark> some = writer.marks.subList(0, Math.min(writer.marks.size(), 4));
+        some.forEach(writer.group::accept);
+        some.clear();
+    }
+
+    private void replay(Writer writer, long now) {
+        LetterCursor cursor = writer.group.letterCursor();
+        if (cursor.isReplaying()) {
+            long to = Math.min(cursor.end(), cursor.position() + 1 + random.nextInt(3));
+            writer.group.replay(
+                    LongStream.range(cursor.position(), to)
+                            .boxed()
+                            .collect(Collectors.toMap(at -> at, at -> broker.letters.get(at.intValue()))),
+                    to,
+                    now);
+        }
+    }
+
+    private void stage(Writer writer, long now) {
+        if (writer.staged == null) {
+            writer.staged = writer.group.stage(now);
+        }
+    }
+
+    private void commit(Writer writer) {
+        if (writer.staged != null) {
+            broker.commit(writer.staged);
+            writer.staged = null;
+        }
+    }
+}

@@ -1,0 +1,26 @@
+package dev.jetlane.views.exchange;
+
+import dev.jetlane.engine.shard.Mark;
+import dev.jetlane.engine.stored.LetterCursor;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** A message to all of a view's writers. It may come twice, or be lost, so it is sent again until it has had its effect. */
+public sealed interface Signal extends Serializable {
+    /** How far partitions have been read, in one run. */
+    record Marks(long execution, List<Mark> marks) implements Signal {}
+
+    /** Asks each writer for a {@link Receipt} once it has applied these partitions up to these offsets. */
+    record ReceiptRequest(long execution, int input, int reader, long number, Map<Integer, Long> offsets)
+            implements Signal {}
+
+    record LetterOrder(LetterCursor order) implements Signal {}
+
+    /** Stops rows from changing for a time, or with no time lets them change again. */
+    record Pause(long id, Duration time) implements Signal {}
+
+    /** A writer's answer to a reader, which keeps only so many bytes on their way. */
+    record Receipt(long execution, int input, int reader, int writer, long number) implements Serializable {}
+}

@@ -1,0 +1,114 @@
+package dev.jetlane.views.job;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jetlane.engine.shard.Commit;
+import dev.jetlane.engine.stored.Checkpoint;
+import dev.jetlane.state.Broker;
+import dev.jetlane.state.TopicInfo;
+import dev.jetlane.views.exchange.ViewExchange;
+import dev.jetlane.views.exchange.WriterReport;
+import dev.jetlane.views.layout.ViewLayout;
+import dev.jetlane.views.letters.LetterTopic;
+import dev.jetlane.views.letters.StateFailures;
+import dev.jetlane.views.log.ViewLogWriter;
+import dev.jetlane.views.rows.RowWriter;
+import java.util.List;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Makes a writer's commits durable and then visible, one at a time, on a thread of its own while the writer goes on. */
+final class Committer implements AutoCloseable {
+    private final ViewLayout layout;
+    private final Broker broker;
+    private final List<String> inputs;
+    private final ViewLogWriter log;
+    private final @Nullable RowWriter rows;
+    private final StateFailures failures;
+    private final LetterTopic letters;
+    private final ViewExchange exchange;
+    private final Set<UUID> members;
+    private final ExecutorService thread;
+    private long checkpointOffset;
+
+    Committer(
+            WriterSeat seat,
+            List<String> inputs,
+            ViewLogWriter log,
+            @Nullable RowWriter rows,
+            Set<UUID> members,
+            long checkpointOffset) {
+        this.layout = seat.layout();
+        this.broker = seat.broker();
+        this.inputs = inputs;
+        this.log = log;
+        this.rows = rows;
+        this.failures = new StateFailures(seat.member(), layout.id());
+        this.letters = seat.letterTopic();
+        this.exchange = seat.exchange();
+        this.members = members;
+        this.checkpointOffset = checkpointOffset;
+        this.thread = CodeRunner.oneThread("commit " + layout.id().name());
+    }
+
+    /** Completes once the rows can be read. */
+    CompletableFuture<?> submit(Commit commit, long pause) {
+        return CompletableFuture.runAsync(
+                () -> {
+                    try {
+                        store(commit);
+                        show(commit);
+                        report(commit.checkpoint(), pause);
+                    } catch (InterruptedException | ExecutionException e) {
+                        throw new CompletionException(e);
+                    }
+                },
+                thread);
+    }
+
+    private void store(Commit commit) {
+        List<TopicInfo> sources = layout.sources().stream()
+                .filter(source -> source.partitions() > 0)
+                .toList();
+        var described = broker.admin()
+                .describeTopics(sources.stream().map(TopicInfo::name).toList())
+                .allTopicNames();
+        commit.writes().forEach(log::write);
+        commit.letters().forEach(letter -> log.send(letters.record(letter, inputs)));
+        // Records of a topic that was deleted and made again must not be counted at the old topic's offsets. If the id
+        // is
+        // unchanged after the records were read, they came from the topic that the positions belong to.
+        for (TopicInfo source : sources) {
+            if (!TopicInfo.of(requireNonNull(broker.topics().await(described).get(source.name())))
+                    .id()
+                    .equals(source.id())) {
+                throw new IllegalStateException("Topic '%s' was deleted and made again".formatted(source.name()));
+            }
+        }
+        checkpointOffset = log.commit(commit.checkpoint());
+    }
+
+    private void show(Commit commit) throws InterruptedException, ExecutionException {
+        if (rows != null) {
+            rows.writeNew(commit.writes().stream()
+                    .collect(Collectors.toMap(
+                            Commit.ShardWrite::shard, write -> write.changes().entries())));
+        }
+        commit.writes().forEach(write -> failures.update(write.shard(), write.changes().failures().stream()));
+    }
+
+    void report(Checkpoint checkpoint, long pause) {
+        exchange.report(WriterReport.of(checkpoint, layout.shards(), members, checkpointOffset, pause));
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+    }
+}

@@ -1,0 +1,95 @@
+package dev.jetlane.views.job;
+
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.jet.core.Inbox;
+import com.hazelcast.jet.core.Outbox;
+import com.hazelcast.jet.core.Processor;
+import dev.jetlane.binding.Binding;
+import dev.jetlane.engine.plan.Plan;
+import dev.jetlane.state.JobFailure;
+import dev.jetlane.views.exchange.ViewExchange;
+import dev.jetlane.views.layout.SpecSource;
+import dev.jetlane.views.layout.ViewLayout;
+import java.util.ArrayList;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The job's sink. It hands its items to a writer on a thread of its own, and so never blocks Jet. */
+final class FoldProcessor implements Processor {
+    private final ViewLayout layout;
+    private final SpecSource code;
+    private final WriterInbox inbox = new WriterInbox();
+    private @Nullable CodeRunner runner;
+    private @Nullable ViewMonitor monitor;
+    private CompletableFuture<?> writing = new CompletableFuture<>();
+
+    FoldProcessor(ViewLayout layout, SpecSource code) {
+        this.layout = layout;
+        this.code = code;
+    }
+
+    @Override
+    public void init(Outbox none, Processor.Context context) {
+        try {
+            HazelcastInstance member = context.hazelcastInstance();
+            var exchange = new ViewExchange(member, layout.id());
+            var own = new CodeRunner("fold " + layout.id().name(), exchange);
+            runner = own;
+            // Before the claim, so that no signal of this run can come too early.
+            UUID listener = exchange.signals().addMessageListener(message -> inbox.add(message.getMessageObject()));
+            own.keep(() -> exchange.signals().removeMessageListener(listener));
+            int route = IntStream.of(context.processorPartitions()).findFirst().orElse(-1);
+            var seat = new WriterSeat(
+                    member,
+                    layout,
+                    context.executionId(),
+                    context.globalProcessorIndex(),
+                    context.totalParallelism(),
+                    route);
+            if (seat.isFirst()) {
+                monitor = new ViewMonitor(seat, own);
+            }
+            writing = own.submit(() -> {
+                WriterStart.run(seat, Plan.of(own.keep(code.open(member)).spec(), new Binding()), own, inbox);
+                return seat;
+            });
+        } catch (RuntimeException e) {
+            throw new JobFailure(e);
+        }
+    }
+
+    @Override
+    public void process(int ordinal, Inbox items) {
+        tryProcess();
+        if (inbox.hasRoom()) {
+            var batch = new ArrayList<RoutedItem>(items.size());
+            items.drainTo(batch);
+            inbox.add(batch);
+        }
+    }
+
+    @Override
+    public boolean tryProcess() {
+        if (writing.isCompletedExceptionally()) {
+            throw (JobFailure) writing.handle((done, failure) -> failure).join();
+        }
+        if (monitor != null) {
+            monitor.registerMetrics();
+        }
+        return true;
+    }
+
+    @Override
+    public boolean tryProcessWatermark(com.hazelcast.jet.core.Watermark none) {
+        return true;
+    }
+
+    @Override
+    public void close() {
+        if (runner != null) {
+            runner.close();
+        }
+    }
+}

@@ -1,0 +1,194 @@
+package dev.jetlane.views.job;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.jetlane.engine.event.Item;
+import dev.jetlane.engine.plan.Plan;
+import dev.jetlane.engine.shard.Commit;
+import dev.jetlane.engine.shard.Letter;
+import dev.jetlane.engine.shard.ShardGroup;
+import dev.jetlane.engine.stored.LetterCursor;
+import dev.jetlane.engine.stored.TopicPosition;
+import dev.jetlane.engine.time.Pacing;
+import dev.jetlane.views.exchange.Signal;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
+
+/** A writer's thread: folds what comes, follows the signals, and hands a commit over whenever one is due. */
+final class WriterLoop<E> {
+    /** Items are folded this many at a time while that is quick; see {@link ShardGroup#accept}. */
+    private static final int MAX_GROUP = 32;
+
+    private static final long CHORE_MILLIS = 4;
+    private static final long IDLE_MILLIS = 1000;
+
+    private static final int REPLAY_BYTES = 4 << 20;
+
+    private final WriterSeat seat;
+    private final Plan<E> plan;
+    private final ShardGroup<E> group;
+    private final WriterInbox inbox;
+    private final Committer committer;
+    private final @Nullable FrontierWatch frontier;
+    private final Pacing pacing = new Pacing(tick());
+    private final List<Signal.ReceiptRequest> receiptsOwed = new ArrayList<>();
+    private final List<Item<E>> items = new ArrayList<>(MAX_GROUP);
+    private List<RoutedItem> batch = List.of();
+    private int folded;
+    private int groupSize = 1;
+    private @Nullable CompletableFuture<?> underWay;
+
+    private long pause;
+    private long pausedUntil;
+    private long reportedPause;
+
+    /** Time stands still for a writer whose sources are not read. */
+    WriterLoop(
+            WriterSeat seat, Plan<E> plan, ShardGroup<E> group, WriterInbox inbox, Committer committer, boolean reads) {
+        this.seat = seat;
+        this.plan = plan;
+        this.group = group;
+        this.inbox = inbox;
+        this.committer = committer;
+        this.frontier = reads ? new FrontierWatch(seat, group) : null;
+    }
+
+    private static long tick() {
+        return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+    }
+
+    /** Ends only with a failure, or an interrupt. */
+    void run() throws InterruptedException, ExecutionException {
+        while (!Thread.interrupted()) {
+            boolean worked =
+                    pause == 0 && !group.isFull() && (group.letterCursor().isReplaying() ? replay() : fold());
+            long tick = tick();
+            follow(tick);
+            long rest =
+                    Math.min(frontier == null || pause != 0 ? IDLE_MILLIS : frontier.advance(tick), commitIfDue(tick));
+            if (!worked && rest > 0) {
+                inbox.await(Math.min(rest, IDLE_MILLIS));
+            }
+        }
+        throw new InterruptedException();
+    }
+
+    /** Folds for a few milliseconds. Returns false where there was nothing to fold. */
+    private boolean fold() {
+        long now = System.currentTimeMillis();
+        long began = tick();
+        boolean worked = false;
+        for (long before = began; before - began < CHORE_MILLIS && hasItems(); worked = true) {
+            items.clear();
+            for (int end = Math.min(batch.size(), folded + groupSize); folded < end; folded++) {
+                items.add(itemOf(batch.get(folded), now));
+            }
+            group.accept(items, now);
+            long after = tick();
+            groupSize = after - before > CHORE_MILLIS ? 1 : Math.min(MAX_GROUP, 2 * groupSize);
+            before = after;
+        }
+        return worked;
+    }
+
+    private boolean hasItems() {
+        if (folded == batch.size()) {
+            batch = requireNonNullElse(inbox.nextBatch(), List.of());
+            folded = 0;
+        }
+        return folded < batch.size();
+    }
+
+    @SuppressWarnings("unchecked") // The decoding stage on this member ran the same declaration.
+    private Item<E> itemOf(RoutedItem routed, long now) {
+        Item<?> item = routed.item();
+        return item != null ? (Item<E>) item : group.readAgain(routed.record(), routed.shard(), now);
+    }
+
+    private boolean replay() {
+        LetterCursor cursor = group.letterCursor();
+        var letters = new HashMap<Long, Letter>();
+        var bytes = new AtomicLong();
+        long reached = seat.letterTopic().read(cursor.position(), found -> {
+            if (found.offset() < cursor.end()) {
+                letters.put(found.offset(), found.in(plan.topics()));
+            }
+            byte[] value = found.letter().value();
+            return found.offset() < cursor.end() - 1
+                    && bytes.addAndGet(500 + (value == null ? 0 : value.length)) < REPLAY_BYTES;
+        });
+        // A topic that has lost its end has nothing more to give.
+        group.replay(
+                letters,
+                reached <= cursor.position() ? cursor.end() : Math.min(reached, cursor.end()),
+                System.currentTimeMillis());
+        return true;
+    }
+
+    private void follow(long tick) {
+        for (Signal signal = inbox.nextSignal(); signal != null; signal = inbox.nextSignal()) {
+            if (signal instanceof Signal.Marks marks && marks.execution() == seat.execution()) {
+                marks.marks().forEach(group::accept);
+            } else if (signal instanceof Signal.ReceiptRequest request && request.execution() == seat.execution()) {
+                receiptsOwed.removeIf(request::equals);
+                receiptsOwed.add(request);
+            } else if (signal instanceof Signal.LetterOrder order && pause == 0) {
+                group.order(order.order());
+            } else if (signal instanceof Signal.Pause asked && (!asked.time().isZero() || asked.id() == pause)) {
+                pause = asked.id();
+                pausedUntil = tick + asked.time().toMillis();
+            }
+        }
+        pause = tick - pausedUntil < 0 ? pause : 0;
+        if (!receiptsOwed.isEmpty()) {
+            List<TopicPosition> positions = group.positions();
+            receiptsOwed.removeIf(request -> giveReceipt(request, positions.get(request.input())));
+        }
+    }
+
+    private boolean giveReceipt(Signal.ReceiptRequest request, TopicPosition position) {
+        boolean applied = request.offsets().entrySet().stream()
+                .allMatch(asked -> position.next(asked.getKey()) >= asked.getValue());
+        if (applied) {
+            seat.exchange()
+                    .receipts()
+                    .publish(new Signal.Receipt(
+                            request.execution(), request.input(), request.reader(), seat.writer(), request.number()));
+        }
+        return applied;
+    }
+
+    /** Returns how long there is nothing more to do here. Throws where the last commit failed. */
+    private long commitIfDue(long tick) throws InterruptedException, ExecutionException {
+        if (underWay != null) {
+            if (!underWay.isDone()) {
+                return IDLE_MILLIS;
+            }
+            underWay.get();
+            underWay = null;
+            pacing.finished(tick);
+        }
+
+        if (pause == reportedPause) {
+            if (pause != 0 || !group.hasChanges()) {
+                return IDLE_MILLIS;
+            }
+            long remaining = group.isFull() ? 0 : pacing.remaining(tick, group.lag());
+            if (remaining > 0) {
+                return remaining;
+            }
+        }
+        pacing.started(tick);
+        Commit commit = group.stage(System.currentTimeMillis());
+
+        reportedPause = pause;
+        underWay = committer.submit(commit, pause).whenComplete((done, failure) -> inbox.wake());
+        return 0;
+    }
+}

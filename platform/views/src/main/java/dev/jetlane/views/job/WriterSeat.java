@@ -1,0 +1,36 @@
+package dev.jetlane.views.job;
+
+import com.hazelcast.core.HazelcastInstance;
+import dev.jetlane.state.Broker;
+import dev.jetlane.views.exchange.ViewExchange;
+import dev.jetlane.views.layout.ViewLayout;
+import dev.jetlane.views.letters.LetterTopic;
+import dev.jetlane.views.log.ViewLog;
+
+/**
+ * One writer's place in one run of a view's job.
+ *
+ * @param route a partition of the cluster whose items Jet gives to this writer, or -1
+ */
+record WriterSeat(HazelcastInstance member, ViewLayout layout, long execution, int writer, int writers, int route) {
+    /** The first writer starts the run, and sees to what concerns the whole view. */
+    boolean isFirst() {
+        return writer == 0;
+    }
+
+    Broker broker() {
+        return Broker.of(member);
+    }
+
+    ViewExchange exchange() {
+        return new ViewExchange(member, layout.id());
+    }
+
+    ViewLog log() {
+        return new ViewLog(broker(), layout.id());
+    }
+
+    LetterTopic letterTopic() {
+        return new LetterTopic(broker(), layout.id());
+    }
+}

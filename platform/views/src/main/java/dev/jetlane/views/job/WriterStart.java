@@ -1,0 +1,195 @@
+package dev.jetlane.views.job;
+
+import dev.jetlane.engine.event.SourceRecord;
+import dev.jetlane.engine.operator.Operator;
+import dev.jetlane.engine.plan.Plan;
+import dev.jetlane.engine.shard.Shard;
+import dev.jetlane.engine.shard.ShardGroup;
+import dev.jetlane.engine.stored.Checkpoint;
+import dev.jetlane.engine.stored.Entry;
+import dev.jetlane.engine.stored.ShardCheckpoint;
+import dev.jetlane.engine.stored.ShardSummary;
+import dev.jetlane.state.Records;
+import dev.jetlane.threads.Daemons;
+import dev.jetlane.views.exchange.RunStart;
+import dev.jetlane.views.exchange.ViewExchange;
+import dev.jetlane.views.exchange.ViewReport;
+import dev.jetlane.views.layout.PublishedResults;
+import dev.jetlane.views.layout.ViewLayout;
+import dev.jetlane.views.letters.StateFailures;
+import dev.jetlane.views.log.ViewLogWriter;
+import dev.jetlane.views.rows.RowWriter;
+import dev.jetlane.views.rows.RunFence;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
+
+/** Takes a writer from its claim, through the restore of its shards, into its loop. */
+final class WriterStart<E> {
+    private static final int RESTORE_THREADS = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
+
+    private final WriterSeat seat;
+    private final ViewLayout layout;
+    private final Plan<E> plan;
+    private final CodeRunner runner;
+    private final RunStart start;
+    private final Checkpoint from;
+    private final Set<UUID> members;
+    private final @Nullable RowWriter rows;
+    private final StateFailures failures;
+
+    /** What the map was last said to hold. */
+    private final Optional<Checkpoint> shown;
+
+    private WriterStart(WriterSeat seat, Plan<E> plan, CodeRunner runner, RunStart start) {
+        this.seat = seat;
+        this.layout = seat.layout();
+        this.plan = plan;
+        this.runner = runner;
+        this.start = start;
+        this.from = start.from();
+        this.members = ViewReport.ids(seat.member().getCluster().getMembers());
+        var run = new RunFence.Run(layout.id().mapName(), layout.id().generation(), from.stamp());
+        this.rows = plan.keepsRows() ? new RowWriter(seat.member(), seat.exchange(), run, members.size() > 1) : null;
+        this.failures = new StateFailures(seat.member(), layout.id());
+        this.shown = seat.exchange()
+                .report()
+                .checkpoint()
+                .filter(earlier -> earlier.shards().size() == layout.shards());
+    }
+
+    /** Returns only for a writer that has no shards. */
+    static <E> void run(WriterSeat seat, Plan<E> plan, CodeRunner runner, WriterInbox inbox)
+            throws InterruptedException, ExecutionException {
+        if (seat.writer() < seat.layout().shards()) {
+            var handshake = new RunHandshake(seat);
+            ViewLogWriter log = runner.keep(handshake.claim());
+            RunStart start = handshake.start(log, plan);
+            if (IntStream.of(start.writerOfShard()).anyMatch(writer -> writer == seat.writer())) {
+                new WriterStart<>(seat, plan, runner, start).restoreAndRun(log, inbox);
+            }
+        }
+    }
+
+    private void restoreAndRun(ViewLogWriter log, WriterInbox inbox) throws InterruptedException, ExecutionException {
+        List<ShardCheckpoint> own = from.shards().stream()
+                .filter(shard -> start.writerOfShard()[shard.shard()] == seat.writer())
+                .toList();
+        List<Shard<E>> shards = restore(own);
+        var committer = runner.keep(new Committer(seat, plan.topics(), log, rows, members, start.checkpointOffset()));
+        committer.report(new Checkpoint(from.stamp(), from.logId(), own), 0);
+        String problem = start.problem();
+        if (problem != null) {
+            ViewExchange exchange = seat.exchange();
+            exchange.problem(problem);
+            runner.repeat(Duration.ofSeconds(1), () -> exchange.problem(problem));
+        }
+        var group = new ShardGroup<>(
+                plan, seat.writer(), shards, from, this::readAgain, runner.activity(), ShardGroup.CAREFUL_ITEMS);
+        new WriterLoop<>(seat, plan, group, inbox, committer, problem == null).run();
+    }
+
+    private List<Shard<E>> restore(List<ShardCheckpoint> own) throws InterruptedException, ExecutionException {
+        ExecutorService threads = Executors.newFixedThreadPool(
+                RESTORE_THREADS, Daemons.named("jetlane restore " + layout.id().name()));
+        try {
+            List<Future<Shard<E>>> restoring = own.stream()
+                    .map(shard -> threads.submit(() -> restore(shard)))
+                    .toList();
+            var shards = new ArrayList<Shard<E>>();
+            for (Future<Shard<E>> shard : restoring) {
+                shards.add(shard.get());
+            }
+            return shards;
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    private Shard<E> restore(ShardCheckpoint checkpoint) throws InterruptedException, ExecutionException {
+        int index = checkpoint.shard();
+        PublishedResults published = layout.published();
+        Operator<E> operator = plan.operation()
+                .operator(
+                        checkpoint,
+                        published == null ? null : published.of(index, layout.sources()),
+                        layout.shards(),
+                        runner.activity());
+        var shard = new Shard<>(operator, checkpoint, Shard.LOG_SLACK);
+        Optional<ShardSummary> before =
+                shown.map(earlier -> earlier.shards().get(index).summary());
+        long shownUpTo = before.map(ShardSummary::lastBlock).orElse(Long.MAX_VALUE);
+        var unshown = new HashMap<String, Entry>();
+        if (checkpoint.summary().lastBlock() != 0) {
+            seat.log().restore(shard, block -> {
+                if (block.stamp() > shownUpTo && !start.mapWasEmpty()) {
+                    block.entries().forEach(entry -> unshown.put(entry.key(), entry));
+                }
+            });
+        }
+        if (rows != null) {
+            if (start.mapWasEmpty()) {
+                rows.fill(shard.entries());
+            } else {
+                reconcile(rows, shard, unshown, before.isPresent() && shard.hadLogSince(shownUpTo));
+            }
+            rows.withdrawAnnouncement(index);
+        }
+        if (checkpoint.summary().counts().failures() > 0
+                || before.filter(summary -> summary.counts().failures() > 0).isPresent()) {
+            failures.clear(index);
+            failures.update(index, shard.entries().filter(entry -> entry.notes().failure() != null));
+        }
+        return shard;
+    }
+
+    /**
+     * Brings the map up to the shard while it keeps serving.
+     *
+     * @param unshown what was committed after the map's last report, deletions included
+     * @param knowsDeletions whether those are all that the map may lack
+     */
+    private void reconcile(RowWriter map, Shard<E> shard, Map<String, Entry> unshown, boolean knowsDeletions)
+            throws InterruptedException, ExecutionException {
+        map.writeAgain(shard.entries().filter(entry -> !unshown.containsKey(entry.key())));
+        if (!knowsDeletions) {
+            var gone = new HashSet<>(map.keysOf(shard.index(), layout.shards()));
+            shard.entries().forEach(entry -> gone.remove(entry.key()));
+            map.writeAgain(gone.stream().map(key -> Entry.removal(key, Entry.NO_SLICE, 0)));
+        }
+        // Not announced: readers may still depend on the announcement that stands.
+        map.writeAgain(unshown.values().stream());
+    }
+
+    private void readAgain(int input, int partition, long first, long to, Consumer<SourceRecord> reader) {
+        if (first >= to) {
+            return;
+        }
+        var source = new TopicPartition(plan.topics().get(input), partition);
+        int epoch = from.least().inputs().get(input).epoch();
+        long reached = Records.read(seat.broker(), source, first, record -> {
+            if (record.offset() < to) {
+                reader.accept(DecodeService.sourceRecord(input, epoch, record));
+            }
+            return record.offset() < to - 1;
+        });
+        if (reached < to || seat.broker().topics().starts(List.of(source)).getOrDefault(source, 0L) > first) {
+            throw new IllegalStateException(
+                    "Records of %s were removed while they were being folded".formatted(source));
+        }
+    }
+}

@@ -1,0 +1,168 @@
+package dev.jetlane.views.rows;
+
+import com.hazelcast.cluster.Member;
+import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.core.HazelcastJsonValue;
+import com.hazelcast.core.ReadOnly;
+import com.hazelcast.map.EntryProcessor;
+import com.hazelcast.map.IMap;
+import dev.jetlane.internals.OwnedValues;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.views.exchange.ViewExchange;
+import dev.jetlane.views.layout.ViewId;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads a view's rows, on a member or a client. Outside a network split, a row never goes backwards. A missing row is
+ * reported only when its shard is known to be whole; otherwise calls are {@linkplain Refused refused} as unavailable.
+ * Thread-safe; keep it.
+ */
+public final class Rows {
+    public static final int MAX_PAGE = 10_000;
+
+    private final ViewId id;
+    private final IMap<String, HazelcastJsonValue> map;
+    private final ViewExchange exchange;
+    private final MapCompleteness completeness;
+    private final @Nullable OwnedValues local;
+    private final Pages pages;
+
+    public Rows(HazelcastInstance hazelcast, ViewId id) {
+        this.id = id;
+        this.map = hazelcast.getMap(id.mapName());
+        this.exchange = new ViewExchange(hazelcast, id);
+        this.completeness = new MapCompleteness(hazelcast.getCluster(), exchange);
+        this.local = hazelcast.getLocalEndpoint() instanceof Member ? new OwnedValues(hazelcast, id.mapName()) : null;
+        this.pages = new Pages(map, hazelcast.getPartitionService());
+    }
+
+    public static Refused restoring(ViewId id) {
+        return Refused.unavailable("View '%s' is being restored", id.name());
+    }
+
+    public @Nullable Row get(String key) {
+        return getAll(List.of(key))[0];
+    }
+
+    /** The keys' rows in order, with null for a key that has none. Keys that this member owns cost no remote call. */
+    public @Nullable Row[] getAll(List<String> keys) {
+        while (true) {
+            MapCompleteness.Finding finding = completeness.find();
+            // Asked first: a row that is not announced now was written, with its backup, before the map is read.
+            Map<String, byte[]> announced = finding.whole() ? Map.of() : announced(keys, finding);
+            @Nullable Row[] rows = read(keys);
+            if (completeness.stillHolds(finding)) {
+                return finding.whole() ? rows : mended(keys, rows, announced, finding);
+            }
+        }
+    }
+
+    @SuppressWarnings("ArrayEquals") // One array stands for no answer.
+    private @Nullable Row[] read(List<String> keys) {
+        @Nullable Row[] rows = new Row[keys.size()];
+        var remote = new HashSet<String>();
+        for (int i = 0; i < rows.length; i++) {
+            byte[] value = local == null ? OwnedValues.ELSEWHERE : local.read(keys.get(i));
+            if (value == OwnedValues.ELSEWHERE) {
+                remote.add(keys.get(i));
+            } else if (value != null) {
+                rows[i] = Row.afterHeader(value);
+            }
+        }
+        if (remote.size() == 1 && rows.length == 1) {
+            HazelcastJsonValue value = map.get(keys.get(0));
+            rows[0] = value == null ? null : Row.of(value);
+        } else if (!remote.isEmpty()) {
+            Map<String, HazelcastJsonValue> found = map.getAll(remote);
+            for (int i = 0; i < rows.length; i++) {
+                HazelcastJsonValue value = found.get(keys.get(i));
+                if (value != null) {
+                    rows[i] = Row.of(value);
+                }
+            }
+        }
+        return rows;
+    }
+
+    private Map<String, byte[]> announced(List<String> keys, MapCompleteness.Finding finding) {
+        Set<String> announcements = keys.stream()
+                .map(finding::shardOf)
+                .filter(shard -> shard >= 0 && !finding.isWhole(shard))
+                .map(exchange::announcementKey)
+                .collect(Collectors.toSet());
+        var found = new HashMap<String, byte[]>();
+        exchange.map()
+                .executeOnKeys(announcements, new FindAnnounced(List.copyOf(keys)))
+                .values()
+                .forEach(found::putAll);
+        return found;
+    }
+
+    private record FindAnnounced(List<String> keys)
+            implements EntryProcessor<String, Object, HashMap<String, byte[]>>, ReadOnly {
+        @Override
+        @SuppressWarnings("NonApiType") // A type that Hazelcast has a serializer for.
+        public HashMap<String, byte[]> process(Map.Entry<String, Object> entry) {
+            var found = new HashMap<String, byte[]>();
+            if (entry.getValue() instanceof RowBatch batch) {
+                keys.forEach(
+                        key -> Optional.ofNullable(batch.rows.get(key)).ifPresent(row -> found.put(key, row.bytes())));
+            }
+            return found;
+        }
+
+        @Override
+        public @Nullable EntryProcessor<String, Object, HashMap<String, byte[]>> getBackupProcessor() {
+            return null;
+        }
+    }
+
+    private @Nullable Row[] mended(
+            List<String> keys, @Nullable Row[] rows, Map<String, byte[]> announced, MapCompleteness.Finding finding) {
+        for (int i = 0; i < rows.length; i++) {
+            byte[] newest = announced.get(keys.get(i));
+            Row row = newest == null ? rows[i] : Row.afterHeader(newest);
+            if ((row == null || row.length() == 0) && !finding.isWhole(finding.shardOf(keys.get(i)))) {
+                throw restoring(id);
+            }
+            rows[i] = row;
+        }
+        return rows;
+    }
+
+    /**
+     * One page. A row that exists throughout a listing is on exactly one of its pages. A page may hold fewer rows than
+     * the limit, where they are large; only a null cursor means the end.
+     *
+     * @param after the cursor of the page before, or null for the first
+     * @param search text that the key or the row's JSON must contain, in any letter case
+     * @throws IllegalArgumentException for a limit outside 1 to {@link #MAX_PAGE}, or a cursor that no page gave
+     */
+    public RowPage page(@Nullable String after, int limit, @Nullable String search) {
+        if (limit < 1 || limit > MAX_PAGE) {
+            throw new IllegalArgumentException("The limit is %d; use 1 to %d".formatted(limit, MAX_PAGE));
+        }
+        MapCompleteness.Finding finding = completeness.find();
+        RowPage page = finding.whole() ? pages.read(after, limit, search == null ? "" : search) : null;
+        if (page == null || !completeness.stillHolds(finding)) {
+            throw restoring(id);
+        }
+        return page;
+    }
+
+    /** For listeners; see {@link Row#of}. Never write to it. */
+    public IMap<String, HazelcastJsonValue> map() {
+        return map;
+    }
+
+    public boolean isWhole() {
+        return completeness.find().whole();
+    }
+}

@@ -1,0 +1,39 @@
+package dev.jetlane.views.rows;
+
+import static java.util.Objects.requireNonNull;
+
+import com.hazelcast.config.Config;
+import com.hazelcast.core.HazelcastInstance;
+import java.util.Comparator;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BinaryOperator;
+
+/**
+ * Knows the newest run of each view that has written to this member, so that a write which an ended job left on its way
+ * cannot replace a newer row. Within one run a write waits for the one before it. Thread-safe.
+ */
+public final class RunFence {
+    private static final String KEY = RunFence.class.getName();
+
+    private final Map<String, Run> newest = new ConcurrentHashMap<>();
+
+    /** One run of one deployment; the stamp is that of the checkpoint that it started from. */
+    public record Run(String map, long generation, long stamp) {
+        private static final Comparator<Run> AGE =
+                Comparator.comparingLong(Run::generation).thenComparingLong(Run::stamp);
+    }
+
+    public static void attachTo(Config member) {
+        member.getUserContext().put(KEY, new RunFence());
+    }
+
+    static RunFence of(HazelcastInstance member) {
+        return (RunFence) requireNonNull(member.getUserContext().get(KEY), "This member is not set up for views");
+    }
+
+    boolean admits(Run run) {
+        return run.equals(newest.get(run.map()))
+                || run.equals(newest.merge(run.map(), run, BinaryOperator.maxBy(Run.AGE)));
+    }
+}

@@ -1,0 +1,26 @@
+package dev.jetlane.views.status;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A view's figures, as of its last commits.
+ *
+ * @param bytes the size of its rows as JSON
+ * @param lag records that it has not folded yet; -1 where the broker does not answer
+ * @param deadLetters those that are open
+ * @param missed records that retention removed before the view had read them
+ * @param outlivedTopic whether it holds events of a topic that has since been deleted
+ * @param problem why its job, although it runs, gets nowhere
+ */
+public record ViewStatus(
+        boolean restored,
+        long rows,
+        long bytes,
+        long lag,
+        long deadLetters,
+        long missed,
+        long events,
+        boolean outlivedTopic,
+        @Nullable String problem) {
+    public static final ViewStatus UNKNOWN = new ViewStatus(false, 0, 0, -1, 0, 0, 0, false, null);
+}
