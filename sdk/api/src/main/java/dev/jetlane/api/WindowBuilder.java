@@ -31,7 +31,7 @@ public final class WindowBuilder<E> extends EventsBuilder<E, WindowBuilder<E>> {
         return this;
     }
 
-    /** How long a slice stays open after its end; one second by default. Later events are dead letters. */
+    /** How long a slice stays open after its end; one second by default. Later events correct its result. */
     public WindowBuilder<E> allowedLateness(Duration lateness) {
         this.lateness = lateness;
         return this;
