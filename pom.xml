@@ -22,6 +22,8 @@
     <module>platform/views</module>
     <module>sdk/messaging-client</module>
     <module>platform/messaging</module>
+    <module>sdk/jet</module>
+    <module>platform/pipelines</module>
     <module>platform/cluster</module>
     <module>rest-gateway</module>
     <module>sdk/testkit</module>
@@ -30,6 +32,7 @@
     <module>status-service-v2</module>
     <module>examples/shop-pipeline</module>
     <module>examples/quotes-pipeline</module>
+    <module>examples/overheating-pipeline</module>
     <module>examples/order-example</module>
     <module>examples/delivery-worker</module>
     <module>cli</module>
@@ -116,6 +119,16 @@
       <dependency>
         <groupId>dev.jetlane</groupId>
         <artifactId>messaging</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jetlane</groupId>
+        <artifactId>jet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jetlane</groupId>
+        <artifactId>pipelines</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -72,6 +72,13 @@
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
+      <artifactId>overheating-pipeline</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
       <artifactId>testkit</artifactId>
       <scope>test</scope>
     </dependency>
@@ -129,6 +136,24 @@
             <configuration>
               <finalName>jetlane</finalName>
               <descriptors>src/main/assembly/package.xml</descriptors>
+            </configuration>
+          </execution>
+          <execution>
+            <id>jet</id>
+            <phase>package</phase>
+            <goals>
+              <goal>single</goal>
+            </goals>
+            <configuration>
+              <finalName>jetlane-jet</finalName>
+              <outputDirectory>${project.build.directory}/jetlane/sdk</outputDirectory>
+              <descriptors>src/main/assembly/jet.xml</descriptors>
+              <archive>
+                <manifestEntries>
+                  <!-- So that javac needs nothing else while the jar is in the package. -->
+                  <Class-Path>../lib/dev.jetlane.api.jar ../lib/com.hazelcast.hazelcast.jar ../lib/com.hazelcast.jet.hazelcast-jet-kafka.jar ../lib/org.apache.kafka.kafka-clients.jar ../lib/org.jspecify.jspecify.jar</Class-Path>
+                </manifestEntries>
+              </archive>
             </configuration>
           </execution>
           <!-- Last, since ./jetlane takes this jar as the sign of a finished build. -->

@@ -29,6 +29,10 @@
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
+      <artifactId>pipelines</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
       <artifactId>dispatcher</artifactId>
     </dependency>
     <dependency>

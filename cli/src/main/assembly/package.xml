@@ -51,5 +51,9 @@
       <source>../examples/quotes-pipeline/target/quotes-pipeline.jar</source>
       <outputDirectory>applications</outputDirectory>
     </file>
+    <file>
+      <source>../examples/overheating-pipeline/target/overheating-pipeline.jar</source>
+      <outputDirectory>applications</outputDirectory>
+    </file>
   </files>
 </assembly>

@@ -59,7 +59,7 @@ class ArchitectureTest {
     private static final String MAY_USE = """
             api                 | api
             foundation          | refusal threads
-            hazelcast-internals | internals Hazelcast Jackson
+            hazelcast-internals | internals Hazelcast Kafka Jackson
             engine              | engine api binding Jackson
             binding             | binding api Jackson
             broker              | broker Kafka KafkaServer
@@ -70,7 +70,9 @@ class ArchitectureTest {
             views               | views api binding sql state Hazelcast Kafka Jackson Logging
             messaging-client    | messaging.client messaging.spring Jackson Spring
             messaging           | messaging api binding state Hazelcast Kafka Jackson Logging
-            cluster             | cluster api binding sql routing dispatcher state views messaging Hazelcast Kafka Jackson Logging ASM
+            jet                 | jet api Hazelcast
+            pipelines           | pipelines jet api binding state internals Hazelcast Kafka
+            cluster             | cluster internals pipelines jet api binding sql routing dispatcher state views messaging Hazelcast Kafka Jackson Logging ASM
             rest-gateway        | gateway api binding routing dispatcher state views messaging cluster Hazelcast Kafka Jackson Spring Web Logging
             testkit             | testkit api binding dispatcher views Jackson
             cli                 | cli api binding broker routing state messaging cluster gateway Kafka Jackson Logging Terminal
@@ -79,6 +81,7 @@ class ArchitectureTest {
             status-service-v2   | status api telemetry.rows
             shop-pipeline       | shop api
             quotes-pipeline     | quotes api
+            overheating-pipeline | overheating jet api Hazelcast
             order-example       | example api
             """;
 

@@ -1,10 +1,10 @@
 package dev.jetlane.loadtest;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.hazelcast.client.HazelcastClient;
 import com.hazelcast.core.HazelcastInstance;
-import com.hazelcast.jet.Util;
 import com.hazelcast.jet.config.JobConfig;
 import com.hazelcast.jet.pipeline.JournalInitialPosition;
 import com.hazelcast.jet.pipeline.Pipeline;
@@ -19,7 +19,6 @@ import dev.jetlane.loadtest.stack.Wait;
 import dev.jetlane.routing.Weights;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -60,10 +59,7 @@ class ServiceCallsIT {
 
     @BeforeAll
     static void start() {
-        stack = Stack.named("service-calls")
-                .quickJvms()
-                .javaOptions("-D" + SafeHazelcast.UPLOADS + "=true")
-                .start();
+        stack = Stack.named("service-calls").quickJvms().start();
         stack.deploy(AppJar.compile(stack.directory(), "calls", APPLICATION));
         admin = stack.http();
         anyone = admin.anonymous();
@@ -183,30 +179,28 @@ class ServiceCallsIT {
         HazelcastInstance client =
                 HazelcastClient.newHazelcastClient(SafeHazelcast.client("jetlane", stack.memberAddresses()));
         try {
-            client.getJet().newJob(Shouting.pipeline(), new JobConfig().addClass(Shouting.class));
+            assertThatThrownBy(() -> client.getJet().newJob(echo(), new JobConfig().addClass(ServiceCallsIT.class)))
+                    .hasStackTraceContaining("this feature is disabled");
+            client.getJet().newJob(echo());
         } finally {
             client.shutdown();
         }
-        String route = "{\"shout\": {\"v1\": 1}}";
+        String route = "{\"echo\": {\"v1\": 1}}";
 
         assertProblem(admin.put("/api/routes", route), 400, "--plain");
         admin.put("/api/routes?plain=true", route).expect(200);
 
-        assertThat(anyone.get("/shout/key").text()).isEqualTo("KEY");
-        assertThat(anyone.post("/shout", "body").text()).isEqualTo("BODY");
+        assertThat(anyone.get("/echo/key").text()).isEqualTo("key");
+        assertThat(anyone.post("/echo", "body").text()).isEqualTo("body");
     }
 
-    private static final class Shouting {
-        static Pipeline pipeline() {
-            Pipeline pipeline = Pipeline.create();
-            pipeline.readFrom(Sources.<String, String>mapJournal(
-                            "shout_v1_request", JournalInitialPosition.START_FROM_OLDEST))
-                    .withoutTimestamps()
-                    .map(request ->
-                            Util.entry(request.getKey(), request.getValue().toUpperCase(Locale.ROOT)))
-                    .writeTo(Sinks.map("shout_response"));
-            return pipeline;
-        }
+    /** It needs no class but Hazelcast's. */
+    private static Pipeline echo() {
+        Pipeline pipeline = Pipeline.create();
+        pipeline.readFrom(Sources.mapJournal("echo_v1_request", JournalInitialPosition.START_FROM_OLDEST))
+                .withoutTimestamps()
+                .writeTo(Sinks.map("echo_response"));
+        return pipeline;
     }
 
     @Test

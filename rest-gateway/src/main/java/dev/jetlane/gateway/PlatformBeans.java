@@ -6,6 +6,7 @@ import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.deploy.Deployments;
 import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.cluster.sql.ViewQueries;
+import dev.jetlane.cluster.status.PipelineCatalog;
 import dev.jetlane.cluster.status.StatusMonitor;
 import dev.jetlane.cluster.views.Upgrades;
 import dev.jetlane.cluster.views.ViewCatalog;
@@ -53,6 +54,11 @@ class PlatformBeans {
     @Bean(destroyMethod = "")
     ViewCatalog views(Platform platform) {
         return platform.views();
+    }
+
+    @Bean(destroyMethod = "")
+    PipelineCatalog pipelines(Platform platform) {
+        return platform.pipelines();
     }
 
     @Bean(destroyMethod = "")

@@ -14,7 +14,7 @@ export function flow({ views, services, subscriptions }) {
   const viewNodes = new Map(Object.entries(views).map(([name, view]) => [name, viewNode(name, view)]));
   const serviceNodes = Object.keys(services).map((name) => serviceNode(name, viewNodes));
   const readers = [...new Set([...serviceNodes.flatMap((node) => node.links), ...viewNodes.values()]), ...subscriptions.map(subscriptionNode)];
-  if (readers.length + serviceNodes.length === 0) return empty("Nothing is deployed yet. Try ", h("code", "jetlane deploy JAR"), ".");
+  if (readers.length + serviceNodes.length === 0) return empty("No view or service is deployed yet. Try ", h("code", "jetlane deploy JAR"), ".");
 
   const topics = [...Map.groupBy(readers, (node) => node.topic)].map(([name, links]) => topicNode(name, links));
   const middle = topics.flatMap((topic) => topic.links);

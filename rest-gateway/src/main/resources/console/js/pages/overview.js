@@ -1,7 +1,7 @@
 import { cluster, deadLetterOwners, eventRate, versionsOf } from "../cluster.js";
 import { h } from "../dom.js";
 import { compact, count, plural, rate, sum } from "../format.js";
-import { badge, card, dot, heading, notice, table, tile } from "../parts.js";
+import { badge, card, dot, heading, notice, stateBadge, table, tile } from "../parts.js";
 import { flow } from "./flow.js";
 
 export const overviewPage = () => ({
@@ -13,6 +13,7 @@ export const overviewPage = () => ({
       status.waitingFor.map((reason) => notice("warn", `Waiting: ${reason}`)),
       tiles(status),
       card("flow", "Flow", null, flow(status)),
+      pipelines(status),
       members(status),
     ];
   },
@@ -31,6 +32,20 @@ function tiles({ services, views }) {
     tile("Rows", compact(sum(all, (view) => view.rows)), `in ${plural(all.length, "view")}`),
     tile("Lag", all.some((view) => view.lag < 0) ? "–" : count(sum(all, (view) => view.lag)), "events not yet read"),
     tile("Dead letters", count(dead), "set aside, for replay", dead > 0 && "warn"));
+}
+
+function pipelines(status) {
+  const versions = Object.entries(status.pipelines)
+    .flatMap(([name, pipeline]) => Object.values(pipeline.versions).map((version) => ({ name, ...version })));
+  const known = (figure) => (figure < 0 ? "–" : count(figure));
+  return versions.length > 0 && card("pipelines", "Jet pipelines", null,
+    table([
+      { title: "Pipeline", cell: (one) => `${one.name} ${one.version}` },
+      { title: "State", cell: (one) => stateBadge(one.state) },
+      { title: "Lag", number: true, cell: (one) => known(one.lag) },
+      { title: "Dead letters", number: true, cell: (one) => known(one.deadLetters) },
+      { title: "Problem", cell: (one) => one.problem ?? "" },
+    ], versions, (one) => `${one.name} ${one.version}`));
 }
 
 const members = ({ members, gateways, broker }) =>

@@ -185,7 +185,7 @@ public final class LocalStack implements AutoCloseable {
         return new Answer(response.statusCode(), response.body(), response.headers());
     }
 
-    private static int freePort() {
+    static int freePort() {
         try (var socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         } catch (IOException e) {

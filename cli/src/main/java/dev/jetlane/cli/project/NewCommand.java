@@ -13,6 +13,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -41,11 +42,14 @@ final class NewCommand implements Callable<Integer> {
             try (InputStream in = requireNonNull(NewCommand.class.getResourceAsStream(template.getKey()))) {
                 String text = new String(in.readAllBytes(), UTF_8)
                         .replace("@NAME@", name)
+                        .replace("@HAZELCAST@", versionIn("/META-INF/maven/com.hazelcast/hazelcast/pom.properties"))
+                        .replace("@KAFKA@", versionIn("/kafka/kafka-version.properties"))
                         .replace("@JACKSON@", PackageVersion.VERSION.toString());
                 Files.writeString(place(template.getValue()), text);
             }
         }
         Files.copy(Installed.file("lib/dev.jetlane.api.jar"), place("lib/jetlane-api.jar"));
+        Files.copy(Installed.file("lib/dev.jetlane.jet.jar"), place("lib/jetlane-jet.jar"));
         Files.copy(Installed.file("sdk/jetlane-testkit.jar"), place("lib/jetlane-testkit.jar"));
         Terminal.lines(List.of(
                 "Wrote %s. With Jetlane running:".formatted(folder),
@@ -63,6 +67,15 @@ final class NewCommand implements Callable<Integer> {
                                 List.of("visits", folder.resolve("visits.csv").toString(), "--key", "page")),
                 "  curl " + ClientOptions.DEFAULT_URL + "/popularity/home"));
         return 0;
+    }
+
+    /** The version that members run, as the library's own jar states it. */
+    private static String versionIn(String resource) throws IOException {
+        try (InputStream in = requireNonNull(NewCommand.class.getResourceAsStream(resource))) {
+            var properties = new Properties();
+            properties.load(in);
+            return properties.getProperty("version");
+        }
     }
 
     /** A repository that was just made or cloned counts as empty. */

@@ -27,6 +27,7 @@ public final class StatusReport {
         section(status.path("members"), StatusReport::members);
         section(status.path("views"), StatusReport::views);
         section(status.path("services"), StatusReport::services);
+        section(status.path("pipelines"), StatusReport::pipelines);
         section(status.path("subscriptions"), StatusReport::subscriptions);
     }
 
@@ -88,6 +89,22 @@ public final class StatusReport {
                             service.path("errors"),
                             service.path("problem"));
                 }));
+        return table;
+    }
+
+    private static TextTable pipelines(JsonNode pipelines) {
+        var table = new TextTable("PIPELINE", "VERSION", "STATE", "LAG", "DEAD LETTERS", "");
+        pipelines
+                .properties()
+                .forEach(named -> named.getValue()
+                        .path("versions")
+                        .forEach(pipeline -> table.row(
+                                named.getKey(),
+                                pipeline.path("version"),
+                                pipeline.path("state"),
+                                pipeline.path("lag").asLong(-1) < 0 ? "?" : pipeline.path("lag"),
+                                pipeline.path("deadLetters").asLong(-1) < 0 ? "?" : pipeline.path("deadLetters"),
+                                pipeline.path("problem"))));
         return table;
     }
 

@@ -7,14 +7,17 @@ import com.hazelcast.map.IMap;
 import dev.jetlane.dispatcher.VersionId;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.dispatcher.message.Reply;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.JacksonException;
 import tools.jackson.databind.json.JsonMapper;
 
 /**
- * The way to a pipeline that Jetlane did not deploy: one entry per call under a string key, answered under the same key.
+ * The way to a pipeline that reads a request map by itself: one entry per call under a string key, answered under the same key.
  * The value is a GET's key or a POST's body, as a string. Nothing is batched, probed or sent again.
  */
 final class PlainChannel extends Channel {
@@ -98,9 +101,26 @@ final class PlainChannel extends Channel {
                     200, answer.toString().getBytes(UTF_8), id.version(), null, answer instanceof HazelcastJsonValue);
         }
         try {
-            return new Reply(200, JsonMapper.shared().writeValueAsBytes(answer), id.version(), null, true);
+            return new Reply(
+                    200, JsonMapper.shared().writeValueAsBytes(withoutTypes(answer)), id.version(), null, true);
         } catch (JacksonException e) {
             return Reply.failure(500, id.version(), "The pipeline's answer cannot be written as JSON");
         }
+    }
+
+    /** A deployed pipeline's record arrives as a map of its fields, with one more entry for its class and its jar. */
+    private static @Nullable Object withoutTypes(@Nullable Object value) {
+        if (value instanceof Collection<?> items) {
+            return items.stream().map(PlainChannel::withoutTypes).toList();
+        }
+        if (!(value instanceof Map<?, ?> fields)) {
+            return value;
+        }
+        var kept = new LinkedHashMap<Object, @Nullable Object>();
+        fields.forEach((name, field) -> kept.put(name, withoutTypes(field)));
+        if (kept.get("@type") instanceof String type && type.contains("@")) {
+            kept.remove("@type");
+        }
+        return kept;
     }
 }

@@ -34,6 +34,7 @@ public final class Faults {
         CASES.put("kill-moving", MillionRows::killWhileRowsMove);
         CASES.put("restart", FullRestart::ofSeparateRoles);
         CASES.put("restart-trimmed", FullRestart::afterOldRecordsWereDeleted);
+        CASES.put("pipelines", PipelineFaults::killEachAndBoth);
         CASES.put("split", NetworkSplit::splitAndHeal);
     }
 

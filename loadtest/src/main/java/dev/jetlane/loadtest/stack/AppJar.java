@@ -3,7 +3,9 @@ package dev.jetlane.loadtest.stack;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.hazelcast.jet.pipeline.Pipeline;
 import dev.jetlane.api.Application;
+import dev.jetlane.jet.JetPipeline;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
@@ -17,6 +19,7 @@ import java.util.TreeMap;
 import java.util.jar.JarEntry;
 import java.util.jar.JarOutputStream;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
 import org.jspecify.annotations.Nullable;
@@ -38,8 +41,9 @@ public final class AppJar {
         return Unchecked.call(() -> {
             Path work = Files.createTempDirectory(Files.createDirectories(directory), name);
             Path classes = Files.createDirectory(work.resolve("classes"));
-            String api =
-                    Checkout.locationOf(Application.class) + File.pathSeparator + Checkout.locationOf(Nullable.class);
+            String api = Stream.of(Application.class, JetPipeline.class, Pipeline.class, Nullable.class)
+                    .map(type -> Unchecked.call(() -> Checkout.locationOf(type)).toString())
+                    .collect(Collectors.joining(File.pathSeparator));
             var arguments =
                     new ArrayList<>(List.of("-proc:none", "-encoding", "UTF-8", "-cp", api, "-d", classes.toString()));
             for (String source : sources) {

@@ -11,6 +11,7 @@ import dev.jetlane.cluster.code.DeployedCode;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.deploy.JarInspector;
 import dev.jetlane.cluster.jars.JarStore;
+import dev.jetlane.cluster.jobs.MemberPipelines;
 import dev.jetlane.cluster.jobs.ViewBackend;
 import dev.jetlane.cluster.member.MemberServices;
 import dev.jetlane.cluster.member.Members;
@@ -21,6 +22,7 @@ import dev.jetlane.cluster.views.SqlMappings;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.messaging.Publisher;
+import dev.jetlane.pipelines.PipelineMembers;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.sql.Mappings;
 import dev.jetlane.state.Broker;
@@ -122,6 +124,7 @@ public final class ClusterMember implements AutoCloseable {
     private void join() {
         Config config = settings.get();
         broker.attachTo(config);
+        PipelineMembers.configure(config, new MemberPipelines(code));
         MemberServices services = attachServices(config);
         HazelcastInstance hazelcast = Hazelcast.newHazelcastInstance(config);
         var goals = new Goals(
@@ -154,7 +157,7 @@ public final class ClusterMember implements AutoCloseable {
                                 new Members(member), control, MemberServices.get(member, SqlMappings.class)))
                 .add(
                         JarInspector.class,
-                        member -> new JarInspector(control, code, MemberServices.get(member, Backend.class)));
+                        member -> new JarInspector(control, code, MemberServices.get(member, Backend.class), member));
     }
 
     /** Jet stops every job for the whole of a shutdown, so the slow part, moving the rows, is done before it. */

@@ -10,6 +10,7 @@ import dev.jetlane.cluster.deploy.Deployments;
 import dev.jetlane.cluster.member.Members;
 import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.cluster.sql.ViewQueries;
+import dev.jetlane.cluster.status.PipelineCatalog;
 import dev.jetlane.cluster.status.StatusMonitor;
 import dev.jetlane.cluster.subscriptions.StoredSubscriptions;
 import dev.jetlane.cluster.views.Upgrades;
@@ -112,6 +113,10 @@ public final class Platform implements AutoCloseable {
 
     public ViewCatalog views() {
         return views;
+    }
+
+    public PipelineCatalog pipelines() {
+        return monitor.pipelines();
     }
 
     public Routes routes() {

@@ -14,9 +14,6 @@ import java.util.List;
  * metadata addresses, listen on every interface and deserialize any class; these do none of that.
  */
 public final class SafeHazelcast {
-    /** The system property that lets plain pipelines bring their classes, and so anyone at the port run code. */
-    public static final String UPLOADS = "jetlane.plain.uploads";
-
     private static final int PARTITIONS = 23;
 
     private SafeHazelcast() {}
@@ -32,7 +29,7 @@ public final class SafeHazelcast {
         config.setProperty("hazelcast.socket.bind.any", "false");
         config.setProperty("hazelcast.logging.type", "slf4j");
         config.setProperty("hazelcast.partition.count", Integer.toString(PARTITIONS));
-        config.getJetConfig().setEnabled(true).setResourceUploadEnabled(Boolean.getBoolean(UPLOADS));
+        config.getJetConfig().setEnabled(true).setResourceUploadEnabled(false);
         allowKnownClasses(config.getSerializationConfig());
 
         NetworkConfig network = config.getNetworkConfig().setPort(port).setPortAutoIncrement(false);

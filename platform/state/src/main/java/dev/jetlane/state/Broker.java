@@ -110,11 +110,16 @@ public final class Broker implements AutoCloseable {
 
     /** An idempotent producer that waits for all replicas. */
     public Producer<byte[], byte[]> producer(Map<String, ?> overrides) {
+        return new KafkaProducer<>(producerSettings(overrides), new ByteArraySerializer(), new ByteArraySerializer());
+    }
+
+    /** The settings of a {@link #producer}. They may hold passwords, so keep them out of jobs and logs. */
+    public Map<String, Object> producerSettings(Map<String, ?> overrides) {
         Map<String, Object> settings = settings(
                 Map.of("batch.size", 256 << 10, "send.buffer.bytes", -1),
                 Map.of("acks", "all", "enable.idempotence", true, "max.request.size", MAX_RECORD_BYTES));
         settings.putAll(overrides);
-        return new KafkaProducer<>(settings, new ByteArraySerializer(), new ByteArraySerializer());
+        return settings;
     }
 
     /** The user's properties may replace our tuning, but not what correctness rests on. */

@@ -3,6 +3,7 @@ package dev.jetlane.gateway.admin;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.jetlane.cluster.status.PipelineCatalog;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.messaging.subscription.Subscriptions;
 import dev.jetlane.refusal.Refused;
@@ -21,7 +22,7 @@ import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 
-/** Lists, replays and discards the dead letters of a view, a window or a subscription. */
+/** Lists, replays and discards the dead letters of a view, a window, a subscription or a pipeline. */
 @RestController
 @RequestMapping("/api/dead-letters/{name}")
 public final class DeadLetterController {
@@ -29,6 +30,7 @@ public final class DeadLetterController {
 
     private final Subscriptions subscriptions;
     private final ViewCatalog views;
+    private final PipelineCatalog pipelines;
 
     /** The value is shown as text in any case, and also in Base64 where that text is not the whole truth. */
     record Shown(
@@ -45,7 +47,8 @@ public final class DeadLetterController {
 
             String reason) {}
 
-    DeadLetterController(Subscriptions subscriptions, ViewCatalog views) {
+    DeadLetterController(Subscriptions subscriptions, ViewCatalog views, PipelineCatalog pipelines) {
+        this.pipelines = pipelines;
         this.subscriptions = subscriptions;
         this.views = views;
     }
@@ -60,12 +63,19 @@ public final class DeadLetterController {
         }
         List<DeadLetter> letters = subscriptions.exists(name)
                 ? subscriptions.deadLetters(name, limit)
-                : views.deadLetters(name, version, limit);
+                : pipelines.exists(name)
+                        ? pipelines.deadLetters(name, version, limit)
+                        : views.deadLetters(name, version, limit);
         return letters.stream().map(DeadLetterController::show).toList();
     }
 
     @PostMapping("/replay")
     Map<String, Long> replay(@PathVariable String name, @RequestParam(required = false) @Nullable String version) {
+        if (pipelines.exists(name)) {
+            throw Refused.conflict(
+                    "'%s' is a pipeline, whose dead letters cannot be replayed; publish them again, or deploy a version that reads them",
+                    name);
+        }
         return Map.of(
                 "replayed", subscriptions.exists(name) ? subscriptions.replay(name) : views.replay(name, version));
     }
@@ -73,7 +83,10 @@ public final class DeadLetterController {
     @DeleteMapping
     Map<String, Long> discard(@PathVariable String name, @RequestParam(required = false) @Nullable String version) {
         return Map.of(
-                "discarded", subscriptions.exists(name) ? subscriptions.discard(name) : views.discard(name, version));
+                "discarded",
+                subscriptions.exists(name)
+                        ? subscriptions.discard(name)
+                        : pipelines.exists(name) ? pipelines.discard(name, version) : views.discard(name, version));
     }
 
     private static Shown show(DeadLetter letter) {

@@ -7,10 +7,14 @@ import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.jars.JarCache;
 import dev.jetlane.cluster.jars.JarStore;
 import dev.jetlane.cluster.jars.StoredJar;
+import dev.jetlane.cluster.units.PipelineUnit;
+import dev.jetlane.cluster.units.Retired;
 import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.pipelines.JarClasses;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.BrokerUnavailable;
 import dev.jetlane.threads.Daemons;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,6 +22,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -48,10 +53,15 @@ public final class DeployedCode implements AutoCloseable {
 
     /** As {@link #open(Unit)}, once this member has read of the unit. Refused where it is no longer deployed. */
     public UnitCode open(String key, long generation) {
-        return open(control.stateAt(generation)
-                .get(Unit.ALL, key)
-                .filter(unit -> unit.generation() == generation)
+        return open(running(control.stateAt(generation))
+                .filter(unit -> unit.generation() == generation && unit.key().equals(key))
+                .findFirst()
                 .orElseThrow(() -> Refused.notFound("%s is no longer deployed", key)));
+    }
+
+    /** The class loaders of the jars that are loaded now. Does not block. */
+    public List<JarClasses> loaded() {
+        return cache.loaded();
     }
 
     /** False where the broker did not answer. A jar that fails in any other way fails its own jobs only. */
@@ -67,7 +77,7 @@ public final class DeployedCode implements AutoCloseable {
 
     private synchronized void follow(ControlState state) {
         Set<StoredJar> wanted =
-                loading.isShutdown() ? Set.of() : Unit.jars(state.all(Unit.ALL).values());
+                loading.isShutdown() ? Set.of() : Unit.jars(running(state).toList());
         for (StoredJar jar : Set.copyOf(held.keySet())) {
             if (!wanted.contains(jar)) {
                 requireNonNull(held.remove(jar)).close();
@@ -79,6 +89,13 @@ public final class DeployedCode implements AutoCloseable {
                 loading.execute(() -> prefetch(jar));
             }
         }
+    }
+
+    /** A pipeline's job does not hold its own jar, so that is kept until the job has ended. */
+    private static Stream<Unit> running(ControlState state) {
+        return Stream.concat(
+                state.all(Unit.ALL).values().stream(),
+                state.all(Retired.ALL).values().stream().map(Retired::unit).filter(PipelineUnit.class::isInstance));
     }
 
     private void prefetch(StoredJar jar) {

@@ -9,6 +9,7 @@ import dev.jetlane.cluster.jars.JarCache;
 import dev.jetlane.cluster.jars.LoadedJar;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.ViewUnit;
+import dev.jetlane.pipelines.DeclaredPipeline;
 import org.jspecify.annotations.Nullable;
 
 /** The declaration of one unit on this member. Its jar stays loaded until this is closed. */
@@ -36,6 +37,10 @@ public final class UnitCode implements AutoCloseable {
 
     public ServiceSpec service() {
         return (ServiceSpec) unit.declarationIn(jar().spec());
+    }
+
+    public DeclaredPipeline pipeline() {
+        return jar().pipeline(unit.name(), unit.version());
     }
 
     public LoadedJar jar() {

@@ -37,7 +37,15 @@ final class Admission {
      */
     static List<Unit> additions(ControlState state, List<Declared> declared, Predicate<Unit> identical) {
         if (declared.isEmpty()) {
-            throw Refused.invalid("The jar declares no view, window or service");
+            throw Refused.invalid("The jar declares no view, window, service or pipeline");
+        }
+        var keys = new HashSet<String>();
+        for (Declared one : declared) {
+            if (!keys.add(one.unit().key())) {
+                throw Refused.invalid(
+                        "'%s' is declared twice; give each pipeline its own name",
+                        one.unit().key());
+            }
         }
         var added = new ArrayList<Unit>();
         boolean known = false;
@@ -89,8 +97,8 @@ final class Admission {
     /** Refuses to take away a unit that is in use. */
     static void checkRemoval(ControlState state, Unit unit, boolean force) {
         boolean last = Unit.versionsOf(state, unit.name()).size() == 1;
-        if (unit instanceof ServiceUnit service) {
-            Routes.checkRemoval(state, service.versionId(), force);
+        if (!(unit instanceof FoldUnit)) {
+            unit.routed().forEach(id -> Routes.checkRemoval(state, id, force));
         } else if (state.get(PendingCarryOver.ALL, unit.name())
                 .filter(carry -> carry.from().equals(unit.version()) || carry.failure() == null)
                 .isPresent()) {
@@ -125,10 +133,7 @@ final class Admission {
     }
 
     private static List<VersionId> services(List<Unit> units) {
-        return units.stream()
-                .filter(ServiceUnit.class::isInstance)
-                .map(unit -> ((ServiceUnit) unit).versionId())
-                .toList();
+        return units.stream().flatMap(unit -> unit.routed().stream()).toList();
     }
 
     private static void check(ControlState state, Unit unit, List<Unit> all) {
@@ -144,6 +149,8 @@ final class Admission {
         if (unit instanceof FoldUnit fold) {
             fold.topics().forEach(Admission::checkTopic);
         }
+        Stream<Unit> leaving = state.all(Retired.ALL).values().stream().map(Retired::unit);
+        PipelineAdmission.check(unit, Stream.concat(all.stream(), leaving).toList());
         for (String view : unit.reads()) {
             if (all.stream()
                     .noneMatch(
@@ -160,7 +167,7 @@ final class Admission {
     }
 
     private static void checkNamesakes(Unit unit, Unit other) {
-        if (!other.kind().equals(unit.kind())) {
+        if (!other.kind().equals(unit.kind()) && !PipelineAdmission.shareRoute(unit, other)) {
             throw Refused.conflict("The %s has the name of the %s; choose another", unit, other);
         }
         if (unit instanceof WindowUnit window

@@ -12,10 +12,12 @@ import dev.jetlane.cluster.member.Members;
 import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.cluster.status.Status;
 import dev.jetlane.cluster.status.StatusMonitor;
+import dev.jetlane.cluster.supervisor.JobReport;
 import dev.jetlane.cluster.supervisor.Supervisor;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.FoldUnit;
 import dev.jetlane.cluster.units.PendingCarryOver;
+import dev.jetlane.cluster.units.PipelineUnit;
 import dev.jetlane.cluster.units.Retired;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
@@ -257,6 +259,10 @@ public final class Deployments {
     }
 
     private boolean answers(Unit unit) {
+        if (unit instanceof PipelineUnit) {
+            // One that fails on its first event is deployed, like one that fails on a later one.
+            return !monitor.jobs().stateOf(unit.jobName()).equals(JobReport.PipelinePhase.STARTING.label());
+        }
         return unit instanceof ServiceUnit service
                 ? dispatcher.awaitAnswering(service.versionId(), Duration.ofSeconds(1))
                 : views.isRestored((FoldUnit) unit);
@@ -290,13 +296,20 @@ public final class Deployments {
         }
     }
 
-    private static DeployResult.Outcome outcome(ControlState state, Unit unit, boolean added) {
+    private DeployResult.Outcome outcome(ControlState state, Unit unit, boolean added) {
         String note = null;
         if (added && unit instanceof ViewUnit && !ActiveVersion.is(state, unit)) {
             note = "It builds beside the active version. When it has caught up: jetlane views switch " + unit.key();
-        } else if (added && unit instanceof ServiceUnit service && Routes.weightOf(state, service.versionId()) == 0) {
-            note = "It has weight 0. To move traffic to it: jetlane rollout " + unit.key();
+        } else if (added) {
+            note = unit.routed().stream()
+                    .filter(id -> Routes.weightOf(state, id) == 0)
+                    .map(id -> "It has weight 0. To move traffic to it: jetlane rollout " + id)
+                    .findFirst()
+                    .orElse(null);
         }
+        String problem =
+                unit instanceof PipelineUnit ? monitor.jobs().problems().get(unit.jobName()) : null;
+        note = problem == null ? note : "It is failing, and will be tried again: " + problem;
         return new DeployResult.Outcome(
                 unit.kind(), unit.name(), unit.version(), added ? "deployed" : "unchanged", note);
     }
@@ -305,7 +318,7 @@ public final class Deployments {
         List<String> versions =
                 Unit.versionsOf(state, name).stream().map(Unit::version).toList();
         return versions.isEmpty()
-                ? Refused.notFound("No view, window or service is named '%s'", name)
+                ? Refused.notFound("No view, window, service or pipeline is named '%s'", name)
                 : Refused.notFound("'%s' has no version '%s'; it has %s", name, version, String.join(", ", versions));
     }
 }

@@ -1,11 +1,14 @@
 package dev.jetlane.cluster.jars;
 
+import dev.jetlane.pipelines.JarClasses;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
 
@@ -15,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class JarCache {
     private final JarStore store;
-    private final Map<String, Shared> open = new HashMap<>();
+    private final Map<String, Shared> open = new ConcurrentHashMap<>();
 
     public JarCache(JarStore store) {
         this.store = store;
@@ -26,6 +29,14 @@ public final class JarCache {
         Shared shared = open.computeIfAbsent(jar.topic(), any -> new Shared(jar));
         shared.holds++;
         return new Hold(shared);
+    }
+
+    public List<JarClasses> loaded() {
+        return open.values().stream()
+                .map(shared -> shared.loaded)
+                .filter(Objects::nonNull)
+                .map(LoadedJar::classes)
+                .toList();
     }
 
     private synchronized void release(Shared shared) {
@@ -76,7 +87,7 @@ public final class JarCache {
                     Path file = Files.createTempFile("jetlane", ".jar");
                     try {
                         store.fetch(stored, file);
-                        jar = LoadedJar.open(stored.hash().substring(0, 12), file, store.settings(stored));
+                        jar = LoadedJar.open(stored.shortName(), file, store.settings(stored));
                     } finally {
                         Files.deleteIfExists(file);
                     }

@@ -1,5 +1,6 @@
 package dev.jetlane.cluster.jars;
 
+import dev.jetlane.pipelines.JarClasses;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -23,9 +24,13 @@ import org.jspecify.annotations.Nullable;
  * libraries. The file is unlinked as it is opened, so not even a killed member leaves it behind; that is why this is
  * not a {@code URLClassLoader}, which opens its files again by name.
  */
-final class JarLoader extends ClassLoader implements AutoCloseable {
+final class JarLoader extends ClassLoader implements JarClasses, AutoCloseable {
     /** What passes between the platform and an application must be one class on both sides. */
-    private static final List<String> SHARED = List.of("dev.jetlane.api.", "com.fasterxml.jackson.annotation.");
+    private static final List<String> SHARED =
+            List.of("dev.jetlane.api.", "dev.jetlane.jet.", "com.fasterxml.jackson.annotation.");
+
+    /** Likewise for a jar with pipelines, which may still bring the connectors that the member lacks. */
+    private static final List<String> SHARED_WITH_PIPELINES = List.of("com.hazelcast.", "org.apache.kafka.");
 
     static {
         registerAsParallelCapable();
@@ -33,10 +38,26 @@ final class JarLoader extends ClassLoader implements AutoCloseable {
 
     private volatile @Nullable String label;
     private final JarFile jar;
+    private volatile boolean holdsPipelines;
 
     JarLoader(String name, Path file) throws IOException {
         super(name, JarLoader.class.getClassLoader());
         jar = new JarFile(file.toFile(), false, ZipFile.OPEN_READ | ZipFile.OPEN_DELETE, Runtime.version());
+    }
+
+    /** Call it before any class is loaded. */
+    void holdsPipelines() {
+        holdsPipelines = true;
+    }
+
+    @Override
+    public @Nullable Class<?> pipelineClass(String name) {
+        try {
+            Class<?> type = holdsPipelines ? Class.forName(name, false, this) : null;
+            return type != null && type.getClassLoader() == this ? type : null;
+        } catch (ClassNotFoundException | IllegalStateException absentOrClosed) {
+            return null;
+        }
     }
 
     /** The internal names of the jar's own classes. */
@@ -50,9 +71,7 @@ final class JarLoader extends ClassLoader implements AutoCloseable {
     /** Empty for a class that does not come from this jar. */
     Optional<byte[]> bytecode(String internalName) {
         JarEntry entry = jar.getJarEntry(internalName + ".class");
-        if (entry == null
-                || isMembersLogging(internalName)
-                || SHARED.stream().anyMatch(internalName.replace('/', '.')::startsWith)) {
+        if (entry == null || isMembersLogging(internalName) || isShared(internalName)) {
             return Optional.empty();
         }
         try (InputStream in = jar.getInputStream(entry)) {
@@ -60,6 +79,14 @@ final class JarLoader extends ClassLoader implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private boolean isShared(String internalName) {
+        String name = internalName.replace('/', '.');
+        return SHARED.stream().anyMatch(name::startsWith)
+                || (holdsPipelines
+                        && SHARED_WITH_PIPELINES.stream().anyMatch(name::startsWith)
+                        && getParent().getResource(internalName + ".class") != null);
     }
 
     @Override
@@ -121,10 +148,23 @@ final class JarLoader extends ClassLoader implements AutoCloseable {
 
     @Override
     public void close() {
+        if (holdsPipelines) {
+            releaseThreads();
+        }
         try {
             jar.close();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Jet's shared threads keep the context class loader of the last job that they ran. */
+    private void releaseThreads() {
+        for (Thread thread : Thread.getAllStackTraces().keySet()) {
+            ClassLoader context = thread.getContextClassLoader();
+            if (context != null && context.getParent() == this) {
+                thread.setContextClassLoader(getParent());
+            }
         }
     }
 

@@ -3,39 +3,52 @@ package dev.jetlane.cluster.jars;
 import dev.jetlane.api.Application;
 import dev.jetlane.api.Deployment;
 import dev.jetlane.api.spec.DeploymentSpec;
+import dev.jetlane.jet.JetPipeline;
+import dev.jetlane.pipelines.DeclaredPipeline;
+import dev.jetlane.pipelines.JarClasses;
 import dev.jetlane.refusal.Refused;
 import java.io.IOException;
 import java.lang.reflect.InvocationTargetException;
-import java.lang.reflect.Modifier;
 import java.nio.file.Path;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.TreeSet;
+import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.objectweb.asm.ClassReader;
 
-/** A jar whose applications have been found and asked what they declare. */
+/** A jar whose applications and pipelines have been found and asked what they declare. */
 public final class LoadedJar implements AutoCloseable {
-    private static final String APPLICATION = Application.class.getName().replace('.', '/');
 
     private final JarLoader loader;
     private final Map<String, String> settings;
     private final List<String> applications;
+    private final List<String> pipelineClasses;
+    private final List<DeclaredPipeline> pipelines;
     private final DeploymentSpec spec;
 
     private LoadedJar(JarLoader loader, Map<String, String> settings) {
         this.loader = loader;
         this.settings = settings;
-        this.applications = findApplications(loader);
+        var headers = new ClassHeaders(loader);
+        this.applications = headers.implementing(Application.class);
+        this.pipelineClasses = headers.implementing(JetPipeline.class);
+        if (applications.isEmpty() && pipelineClasses.isEmpty()) {
+            throw Refused.invalid(
+                    "The jar has no public class that implements %s or %s",
+                    Application.class.getName(), JetPipeline.class.getName());
+        }
+        if (!pipelineClasses.isEmpty()) {
+            loader.holdsPipelines();
+        }
+        this.pipelines = buildPipelines();
         this.spec = declare();
-        Stream.concat(
+        Stream.of(
+                        pipelines.stream().map(pipeline -> pipeline.name() + " " + pipeline.version()),
                         spec.services().stream().map(service -> service.name() + " " + service.version()),
                         spec.folds().stream().map(fold -> fold.name() + " " + fold.version()))
+                .flatMap(labels -> labels)
                 .reduce((some, more) -> some + ", " + more)
                 .ifPresent(loader::label);
     }
@@ -59,6 +72,18 @@ public final class LoadedJar implements AutoCloseable {
         return spec;
     }
 
+    public List<DeclaredPipeline> pipelines() {
+        return pipelines;
+    }
+
+    public DeclaredPipeline pipeline(String name, String version) {
+        return named(pipelines, name, version);
+    }
+
+    JarClasses classes() {
+        return loader;
+    }
+
     public ClassLoader classLoader() {
         return loader;
     }
@@ -71,26 +96,61 @@ public final class LoadedJar implements AutoCloseable {
         return Fingerprint.of(declaration.apply(declare()), loader, applications);
     }
 
+    /** Likewise of a pipeline: its class, and the settings that it reads. */
+    public String fingerprint(String pipeline, String version) {
+        DeclaredPipeline fresh = named(buildPipelines(), pipeline, version);
+        return Fingerprint.of(List.of(fresh.code(), fresh.settings()), loader, applications);
+    }
+
     @Override
     public void close() {
         loader.close();
     }
 
     private DeploymentSpec declare() {
+        return runInJar(() -> {
+            List<Application> instances = instances(applications, Application.class);
+            // A setting that only a pipeline reads is no mistake.
+            instances.add(deployment ->
+                    pipelines.forEach(one -> one.settings().keySet().forEach(deployment::setting)));
+            return Deployment.of(instances, settings);
+        });
+    }
+
+    private List<DeclaredPipeline> buildPipelines() {
+        return runInJar(() -> instances(pipelineClasses, JetPipeline.class).stream()
+                .map(code -> DeclaredPipeline.of(code, settings))
+                .toList());
+    }
+
+    private static DeclaredPipeline named(List<DeclaredPipeline> pipelines, String name, String version) {
+        return pipelines.stream()
+                .filter(one -> one.name().equals(name) && one.version().equals(version))
+                .findFirst()
+                .orElseThrow(
+                        () -> Refused.invalid("The jar did not declare the pipeline %s %s this time", name, version));
+    }
+
+    private <T> List<T> instances(List<String> classNames, Class<T> type) throws ReflectiveOperationException {
+        var instances = new ArrayList<T>();
+        for (String name : classNames) {
+            instances.add(Class.forName(name, true, loader)
+                    .asSubclass(type)
+                    .getConstructor()
+                    .newInstance());
+        }
+        return instances;
+    }
+
+    private <T> T runInJar(Callable<T> work) {
         Thread thread = Thread.currentThread();
         ClassLoader before = thread.getContextClassLoader();
         thread.setContextClassLoader(loader);
         try {
-            var instances = new ArrayList<Application>();
-            for (String name : applications) {
-                instances.add(Class.forName(name, true, loader)
-                        .asSubclass(Application.class)
-                        .getConstructor()
-                        .newInstance());
-            }
-            return Deployment.of(instances, settings);
+            return work.call();
         } catch (NoSuchMethodException e) {
-            throw Refused.invalid("An application needs a public constructor with no arguments: %s", e.getMessage());
+            throw Refused.invalid(
+                    "An application or pipeline needs a public constructor with no arguments: %s", e.getMessage());
         } catch (NoClassDefFoundError e) {
             throw Refused.invalid("The jar needs a class that it does not hold: %s", e.getMessage());
         } catch (InvocationTargetException | ExceptionInInitializerError e) {
@@ -107,37 +167,5 @@ public final class LoadedJar implements AutoCloseable {
         return cause.getClass() == IllegalArgumentException.class
                 ? Refused.invalid("%s", cause.getMessage())
                 : Refused.invalid("The jar's application failed while declaring: %s", cause);
-    }
-
-    /** Reads class headers only, so that no class of a library is loaded before it is needed. */
-    private static List<String> findApplications(JarLoader loader) {
-        var subtypes = new HashMap<String, List<String>>();
-        var concrete = new HashMap<String, Boolean>();
-        loader.classNames()
-                .forEach(name -> loader.bytecode(name).ifPresent(code -> {
-                    try {
-                        var header = new ClassReader(code);
-                        Stream.concat(Stream.ofNullable(header.getSuperName()), Stream.of(header.getInterfaces()))
-                                .forEach(parent -> subtypes.computeIfAbsent(parent, any -> new ArrayList<>())
-                                        .add(name));
-                        concrete.put(
-                                name,
-                                Modifier.isPublic(header.getAccess()) && !Modifier.isAbstract(header.getAccess()));
-                    } catch (RuntimeException e) {
-                        throw Refused.invalid("%s.class in the jar is not a readable class file: %s", name, e);
-                    }
-                }));
-        var found = new TreeSet<String>();
-        var open = new ArrayDeque<>(List.of(APPLICATION));
-        while (!open.isEmpty()) {
-            subtypes.getOrDefault(open.remove(), List.of()).stream()
-                    .filter(found::add)
-                    .forEach(open::add);
-        }
-        found.removeIf(name -> !concrete.getOrDefault(name, false));
-        if (found.isEmpty()) {
-            throw Refused.invalid("The jar has no public class that implements %s", Application.class.getName());
-        }
-        return found.stream().map(name -> name.replace('/', '.')).toList();
     }
 }

@@ -9,4 +9,9 @@ import java.io.Serializable;
  * @param topic holds its chunks, and belongs to this deploy alone
  * @param settings encrypted
  */
-public record StoredJar(String hash, String topic, int chunks, String settings) implements Serializable {}
+public record StoredJar(String hash, String topic, int chunks, String settings) implements Serializable {
+    /** The start of the hash, and something that tells two deploys of one jar apart. */
+    String shortName() {
+        return hash.substring(0, 12) + "-" + Integer.toHexString(topic.hashCode());
+    }
+}

@@ -64,8 +64,7 @@ public final class Routes {
     public static Stream<VersionId> versions(ControlState state) {
         return state.all(WEIGHTS).entrySet().stream()
                 .flatMap(route -> Stream.concat(
-                                route.getValue().shares().keySet().stream(),
-                                Unit.versionsOf(state, route.getKey()).stream().map(Unit::version))
+                                route.getValue().shares().keySet().stream(), deployedVersions(state, route.getKey()))
                         .distinct()
                         .filter(version -> isRunning(state, Unit.key(route.getKey(), version)))
                         .map(version -> new VersionId(route.getKey(), version)));
@@ -181,7 +180,7 @@ public final class Routes {
         if (weightOf(state, id) == 0) {
             return;
         }
-        boolean alone = Unit.versionsOf(state, id.service()).size() == 1
+        boolean alone = deployedVersions(state, id.service()).count() == 1
                 && state.get(WEIGHTS, id.service()).orElseThrow().weighted().size() == 1;
         if (!(alone && force)) {
             throw Refused.conflict(
@@ -231,7 +230,7 @@ public final class Routes {
                     shares.remove(share.getKey());
                 }
             }
-            Unit.versionsOf(state, service).forEach(unit -> shares.putIfAbsent(unit.version(), 0.0));
+            deployedVersions(state, service).forEach(version -> shares.putIfAbsent(version, 0.0));
             table = shares.isEmpty() ? table.without(service) : table.with(service, new Weights(shares));
         }
         return table;
@@ -266,7 +265,17 @@ public final class Routes {
     /** Whether the version under this {@link Unit#key} is deployed or declared plain. */
     public static boolean isRunning(ControlState state, String key) {
         return state.get(Unit.ALL, key).filter(ServiceUnit.class::isInstance).isPresent()
-                || state.get(PLAIN, key).isPresent();
+                || state.get(PLAIN, key).isPresent()
+                || deployed(state)
+                        .anyMatch(id -> Unit.key(id.service(), id.version()).equals(key));
+    }
+
+    private static Stream<VersionId> deployed(ControlState state) {
+        return state.all(Unit.ALL).values().stream().flatMap(unit -> unit.routed().stream());
+    }
+
+    private static Stream<String> deployedVersions(ControlState state, String service) {
+        return deployed(state).filter(id -> id.service().equals(service)).map(VersionId::version);
     }
 
     public static void checkNotHeld(ControlState state, String service) {

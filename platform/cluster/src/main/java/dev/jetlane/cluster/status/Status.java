@@ -30,6 +30,7 @@ public record Status(
         int gateways,
         Map<String, ViewState> views,
         Map<String, ServiceState> services,
+        Map<String, PipelineState> pipelines,
         List<SubscriptionStatus> subscriptions,
         List<JobReport.LiveJob> jobs) {
 
@@ -74,6 +75,30 @@ public record Status(
             List<String> reads,
             long requests,
             long errors,
+            @Nullable String problem) {}
+
+    /** The figures of the version that was deployed last, and those of every version. */
+    public record PipelineState(@JsonUnwrapped PipelineVersion newest, Map<String, PipelineVersion> versions) {}
+
+    /**
+     * One version of a Jet pipeline.
+     *
+     * @param state {@code starting}, {@code running}, {@code completed} or {@code failing}
+     * @param reads topics, as are {@code writes}
+     * @param rebuilds whether it reads its topics from the start after the whole cluster is lost
+     * @param lag the offsets that no snapshot has passed yet; -1 where that is not known, as for {@code deadLetters}
+     */
+    @JsonInclude(JsonInclude.Include.NON_NULL)
+    public record PipelineVersion(
+            String version,
+            String state,
+            List<String> reads,
+            List<String> writes,
+            List<String> maps,
+            List<String> views,
+            boolean rebuilds,
+            long lag,
+            long deadLetters,
             @Nullable String problem) {}
 
     public Optional<String> problemOf(Unit unit) {

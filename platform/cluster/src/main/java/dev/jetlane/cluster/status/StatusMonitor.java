@@ -10,6 +10,8 @@ import dev.jetlane.cluster.supervisor.Supervisor;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.FoldUnit;
 import dev.jetlane.cluster.units.PendingCarryOver;
+import dev.jetlane.cluster.units.PipelineUnit;
+import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.WindowUnit;
 import dev.jetlane.cluster.views.ViewCatalog;
@@ -58,6 +60,7 @@ public final class StatusMonitor implements AutoCloseable {
     private final ViewCatalog catalog;
     private final Dispatcher dispatcher;
     private final Subscriptions subscriptions;
+    private final PipelineCatalog pipelines;
     private final BrokerProbe brokerProbe;
     private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
             16, 16, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), Daemons.named("jetlane-status"));
@@ -77,6 +80,7 @@ public final class StatusMonitor implements AutoCloseable {
         this.dispatcher = dispatcher;
         this.subscriptions = subscriptions;
         this.connected = connected;
+        this.pipelines = new PipelineCatalog(broker, control);
         this.brokerProbe = new BrokerProbe(control);
         workers.allowCoreThreadTimeOut(true);
     }
@@ -104,9 +108,14 @@ public final class StatusMonitor implements AutoCloseable {
         List<FoldUnit> folds = Unit.all(state, FoldUnit.class);
 
         var readiness = ask(this::readiness, new Readiness(List.of("The cluster does not answer")));
-        var jobs = ask(
-                () -> members.callMaster("Listing jobs", PATIENCE, Supervisor.class, Supervisor::report),
-                JobReport.NONE);
+        var jobs = askJobs();
+        var counts = new LinkedHashMap<PipelineUnit, CompletableFuture<PipelineCatalog.Counts>>();
+        Unit.all(state, PipelineUnit.class)
+                .forEach(unit -> counts.put(
+                        unit,
+                        ask(
+                                () -> reachable ? pipelines.counts(unit) : PipelineCatalog.UNKNOWN,
+                                PipelineCatalog.UNKNOWN)));
         var balanced = ask(
                 () -> members.callMaster("Checking backups", PATIENCE, Supervisor.class, Supervisor::isBalanced),
                 false);
@@ -144,8 +153,24 @@ public final class StatusMonitor implements AutoCloseable {
                 reports.join().size(),
                 views,
                 services(state, reports.join(), jobs.join()),
+                pipelines.states(counts, jobs.join()),
                 subscribed.join(),
                 jobs.join().jobs());
+    }
+
+    /** Empty where the master does not answer. */
+    public JobReport jobs() {
+        return askJobs().join();
+    }
+
+    public PipelineCatalog pipelines() {
+        return pipelines;
+    }
+
+    private CompletableFuture<JobReport> askJobs() {
+        return ask(
+                () -> members.callMaster("Listing jobs", PATIENCE, Supervisor.class, Supervisor::report),
+                JobReport.NONE);
     }
 
     @Override
@@ -213,7 +238,7 @@ public final class StatusMonitor implements AutoCloseable {
                 .collect(Collectors.groupingBy(VersionStats::id));
         var services = new TreeMap<String, Status.ServiceState>();
         Routes.versions(state).forEach(id -> {
-            Optional<Unit> unit = state.get(Unit.ALL, Unit.key(id.service(), id.version()));
+            Optional<ServiceUnit> unit = Unit.find(state, ServiceUnit.class, id.service(), id.version());
             List<VersionStats> seen = stats.getOrDefault(id, List.of());
             services.computeIfAbsent(id.service(), any -> new Status.ServiceState(new TreeMap<>()))
                     .versions()

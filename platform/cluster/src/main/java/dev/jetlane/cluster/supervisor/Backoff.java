@@ -8,14 +8,23 @@ final class Backoff {
     private static final Duration FIRST = Duration.ofMillis(250);
     private static final Duration LONGEST = Duration.ofSeconds(5);
 
+    private final Duration longest;
     private int failures;
     private long failedAt;
     private long retryAt;
 
+    Backoff() {
+        this(LONGEST);
+    }
+
+    Backoff(Duration longest) {
+        this.longest = longest;
+    }
+
     /** A fenced job waits longest, since the other half of a split cluster is doing its work. Times are nanoseconds. */
     void failed(long now, boolean fenced) {
         failures = isTroubled(now) ? failures + 1 : 1;
-        long wait = failures == 1 ? 0 : Math.min(FIRST.toNanos() << Math.min(failures - 2, 10), LONGEST.toNanos());
+        long wait = failures == 1 ? 0 : Math.min(FIRST.toNanos() << Math.min(failures - 2, 10), longest.toNanos());
         failedAt = now;
         retryAt = now + (fenced ? LONGEST.toNanos() : wait);
     }
@@ -30,7 +39,8 @@ final class Backoff {
 
     /** Whether there was a failure lately. */
     boolean isTroubled(long now) {
-        return failures > 0 && now - failedAt < HEALTHY.toNanos();
+        return failures > 0
+                && now - failedAt < HEALTHY.plus(longest).minus(LONGEST).toNanos();
     }
 
     boolean isRepeating(long now) {

@@ -13,6 +13,7 @@ import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.cluster.subscriptions.StoredSubscriptions;
 import dev.jetlane.cluster.units.FoldUnit;
 import dev.jetlane.cluster.units.PendingCarryOver;
+import dev.jetlane.cluster.units.PipelineUnit;
 import dev.jetlane.cluster.units.Retired;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
@@ -54,6 +55,7 @@ public final class Goals {
     private final SqlMappings mappings;
     private final Views views;
     private final JarStore jars;
+    private final PipelineGoals pipelines;
     private volatile Map<String, TopicInfo> sources = Map.of();
     private volatile List<String> unusedJars = List.of();
     private volatile long nextSweep = System.nanoTime();
@@ -72,6 +74,11 @@ public final class Goals {
         this.mappings = mappings;
         this.views = views;
         this.jars = new JarStore(broker);
+        this.pipelines = new PipelineGoals(member, control, deployed);
+    }
+
+    PipelineGoals pipelines() {
+        return pipelines;
     }
 
     /** By name, services first. Does not block. */
@@ -95,6 +102,7 @@ public final class Goals {
                 goals.put(from.jobName(), new Goal.Stop(to, () -> {}, () -> carryOver(from, to)));
             }
         });
+        goals.putAll(pipelines.of(state));
         state.all(Retired.ALL)
                 .values()
                 .forEach(retired -> goals.put(
@@ -171,9 +179,7 @@ public final class Goals {
 
     /** Requests have a deadline that is shorter than this wait, so nothing can be in flight after it. */
     private void drain(Retired retired) {
-        if (retired.unit() instanceof ServiceUnit service) {
-            new Gateways(member).awaitDrained(service.versionId(), retired.revision(), DRAIN);
-        }
+        retired.unit().routed().forEach(id -> new Gateways(member).awaitDrained(id, retired.revision(), DRAIN));
     }
 
     private void remove(Retired retired) {
@@ -188,6 +194,8 @@ public final class Goals {
                     member,
                     service.versionId(),
                     Routes.table(state).weights(unit.name()).isEmpty());
+        } else if (unit instanceof PipelineUnit pipeline) {
+            pipelines.drop(state, pipeline);
         } else if (unit instanceof FoldUnit fold) {
             if (fold instanceof WindowUnit window) {
                 rememberResults(window, state);

@@ -35,8 +35,13 @@ final class JetJobs {
     }
 
     Job submit(String name, JobDefinition job) {
-        var config = new JobConfig().setName(name).setAutoScaling(false).setArgument(MARK, true);
-        return job.named().apply(member.getJet(), config);
+        return job.named()
+                .apply(member.getJet(), supervisedConfig().setName(name).setAutoScaling(false));
+    }
+
+    /** Marks a job as ours, so that a later master ends it if it is no longer wanted. */
+    static JobConfig supervisedConfig() {
+        return new JobConfig().setArgument(MARK, true);
     }
 
     /** Starts at once, whatever the partitions are doing, but has no name to show. */

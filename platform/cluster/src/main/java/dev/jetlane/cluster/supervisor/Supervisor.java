@@ -88,7 +88,7 @@ public final class Supervisor implements AutoCloseable {
     public JobReport report() {
         var problems = new TreeMap<String, String>();
         runners.forEach((name, runner) -> runner.problem().ifPresent(problem -> problems.put(name, problem)));
-        return new JobReport(jobs.live(), problems);
+        return new JobReport(jobs.live(), problems, goals.pipelines().report(problems));
     }
 
     /** Why a job may not be answering: how far it has come, and its last failure however long ago that was. */

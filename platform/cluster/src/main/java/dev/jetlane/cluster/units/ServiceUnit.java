@@ -30,6 +30,11 @@ public record ServiceUnit(
     }
 
     @Override
+    public List<VersionId> routed() {
+        return List.of(versionId());
+    }
+
+    @Override
     public String jobName() {
         return versionId().jobName();
     }

@@ -7,6 +7,7 @@ import dev.jetlane.cluster.control.ControlChange;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.control.Section;
 import dev.jetlane.cluster.jars.StoredJar;
+import dev.jetlane.dispatcher.VersionId;
 import dev.jetlane.refusal.Refused;
 import java.io.Serializable;
 import java.time.Instant;
@@ -24,8 +25,9 @@ import org.jspecify.annotations.Nullable;
     @JsonSubTypes.Type(name = "VIEW", value = ViewUnit.class),
     @JsonSubTypes.Type(name = "WINDOW", value = WindowUnit.class),
     @JsonSubTypes.Type(name = "SERVICE", value = ServiceUnit.class),
+    @JsonSubTypes.Type(name = "PIPELINE", value = PipelineUnit.class),
 })
-public sealed interface Unit extends Serializable permits FoldUnit, ServiceUnit {
+public sealed interface Unit extends Serializable permits FoldUnit, ServiceUnit, PipelineUnit {
     /** By {@link #key}. */
     Section<Unit> ALL = new Section<>("units", Unit.class);
 
@@ -61,6 +63,11 @@ public sealed interface Unit extends Serializable permits FoldUnit, ServiceUnit 
 
     /** The views that it reads, which cannot be undeployed before it. */
     default List<String> reads() {
+        return List.of();
+    }
+
+    /** The versions of services that it is, as routes name them. */
+    default List<VersionId> routed() {
         return List.of();
     }
 

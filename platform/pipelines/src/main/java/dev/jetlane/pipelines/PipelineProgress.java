@@ -1,0 +1,111 @@
+package dev.jetlane.pipelines;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.jetlane.state.Broker;
+import dev.jetlane.state.DeadLetter;
+import dev.jetlane.state.Records;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
+
+/** A pipeline's lag and dead letters, as the broker has them. Keep it: each call reads only what is new. Thread-safe. */
+public final class PipelineProgress {
+    private final Broker broker;
+    private final PipelineId pipeline;
+    private final StoredPositions positions;
+    private LetterScan counted = new LetterScan(0);
+
+    public PipelineProgress(Broker broker, PipelineId pipeline) {
+        this.broker = broker;
+        this.pipeline = pipeline;
+        this.positions = new StoredPositions(broker, pipeline);
+    }
+
+    public synchronized long lag(List<String> topics) {
+        return topics.isEmpty() ? 0 : positions.lag(topics);
+    }
+
+    /** As many as {@link #deadLetters} lists. */
+    public synchronized long deadLetterCount() {
+        return letterPartition()
+                .map(partition -> {
+                    long start = startOf(partition);
+                    if (start != counted.start) {
+                        counted = new LetterScan(start);
+                    }
+                    counted.advance(partition, letter -> true);
+                    return counted.count;
+                })
+                .orElse(0L);
+    }
+
+    /** Oldest first. */
+    public List<DeadLetter> deadLetters(int limit) {
+        var letters = new ArrayList<DeadLetter>();
+        letterPartition()
+                .ifPresent(partition -> new LetterScan(startOf(partition))
+                        .advance(partition, letter -> letters.add(letter) && letters.size() < limit));
+        return letters;
+    }
+
+    /** Deletes those of every version of the pipeline. */
+    public void discardDeadLetters() {
+        letterPartition().ifPresent(partition -> {
+            long end = requireNonNull(broker.topics().ends(List.of(partition)).get(partition));
+            broker.topics()
+                    .await(broker.admin()
+                            .deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(end)))
+                            .all());
+        });
+    }
+
+    private long startOf(TopicPartition partition) {
+        return requireNonNull(broker.topics().starts(List.of(partition)).get(partition));
+    }
+
+    private Optional<TopicPartition> letterPartition() {
+        return broker.topics()
+                .describe(broker.namespace().deadLetterTopic(pipeline.name()))
+                .map(topic -> new TopicPartition(topic.name(), 0));
+    }
+
+    /** A job that reads records again writes their letters again, in the same order, so only a higher offset is news. */
+    private final class LetterScan {
+        final long start;
+        long count;
+        private final Map<TopicPartition, Long> highest = new HashMap<>();
+        private long read;
+
+        LetterScan(long start) {
+            this.start = start;
+            this.read = start;
+        }
+
+        void advance(TopicPartition partition, Predicate<DeadLetter> reader) {
+            read = Records.read(
+                    broker,
+                    partition,
+                    read,
+                    record -> DeadLetter.from(record)
+                            .filter(this::isNews)
+                            .map(reader::test)
+                            .orElse(true));
+        }
+
+        private boolean isNews(DeadLetter letter) {
+            var source = new TopicPartition(letter.topic(), letter.partition());
+            if (!letter.owner().equals(pipeline.toString()) || letter.offset() <= highest.getOrDefault(source, -1L)) {
+                return false;
+            }
+            highest.put(source, letter.offset());
+            count++;
+            return true;
+        }
+    }
+}
