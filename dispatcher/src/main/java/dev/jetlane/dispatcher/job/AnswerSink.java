@@ -7,13 +7,15 @@ import com.hazelcast.jet.core.Outbox;
 import com.hazelcast.jet.core.Processor;
 import com.hazelcast.jet.core.Watermark;
 import dev.jetlane.dispatcher.VersionId;
+import dev.jetlane.dispatcher.message.RequestBatch;
 import org.jspecify.annotations.Nullable;
 
 /** Hands batches to the version's {@link HandlerPool}, and watches over it between them. */
 final class AnswerSink implements Processor {
     private final VersionId id;
     private final ServiceSource source;
-    private WakeSignal signal = new WakeSignal();
+    private ProbeRelay relay = new ProbeRelay();
+    private long batches;
     private @Nullable Context context;
     private @Nullable HandlerPool pool;
 
@@ -26,7 +28,7 @@ final class AnswerSink implements Processor {
     @SuppressWarnings("UnusedException") // A cause whose class other members may not deserialize would hang the job.
     public void init(Outbox outbox, Context context) {
         this.context = context;
-        signal = WakeSignal.shared(context);
+        relay = ProbeRelay.shared(context);
         ServiceSource.Lease lease = null;
         try {
             lease = source.open(context.hazelcastInstance());
@@ -42,13 +44,21 @@ final class AnswerSink implements Processor {
 
     @Override
     public boolean tryProcess() {
-        signal.await(requireNonNull(pool).tend() ? HandlerPool.PATIENCE : WakeSignal.LONGEST_WAIT);
+        HandlerPool handlers = requireNonNull(pool);
+        relay.deliver(batches, handlers::accept);
+        relay.sink.await(handlers.tend() ? HandlerPool.PATIENCE : WakeSignal.LONGEST_WAIT);
         return true;
     }
 
     @Override
     public void process(int ordinal, Inbox inbox) {
-        inbox.<byte[]>drain(requireNonNull(pool)::accept);
+        HandlerPool handlers = requireNonNull(pool);
+        for (Object request = inbox.poll(); request != null; request = inbox.poll()) {
+            if (request instanceof RequestBatch batch) {
+                handlers.accept(batch);
+                batches++;
+            }
+        }
     }
 
     @Override
@@ -67,7 +77,7 @@ final class AnswerSink implements Processor {
             pool.close();
         }
         if (context != null) {
-            WakeSignal.release(context);
+            ProbeRelay.release(context);
         }
     }
 }

@@ -55,14 +55,7 @@ final class HandlerPool {
         threads = new ThreadPoolExecutor(0, MAX_THREADS, 30, TimeUnit.SECONDS, new SynchronousQueue<>(), this::thread);
     }
 
-    void accept(byte[] entry) {
-        RequestBatch batch;
-        try {
-            batch = RequestBatch.decode(id.service(), entry);
-        } catch (RuntimeException e) {
-            LOG.warn("Ignored an entry of {}: {}", id.requestMap(), e.toString());
-            return;
-        }
+    void accept(RequestBatch batch) {
         if (batch.isProbe()) {
             List<Long> working = unfinished.stream()
                     .filter(work -> !work.isOver() && work.batch.replyKey().equals(batch.replyKey()))

@@ -16,7 +16,7 @@ public final class ServiceJob {
 
     public static Pipeline pipeline(VersionId id, ServiceSource source) {
         Pipeline pipeline = Pipeline.create();
-        pipeline.readFrom(Sources.<byte[]>streamFromProcessor(
+        pipeline.readFrom(Sources.<Object>streamFromProcessor(
                         "read " + id.requestMap(), preferLocalParallelismOne(() -> new RequestSource(id))))
                 .withoutTimestamps()
                 .writeTo(Sinks.fromProcessor(

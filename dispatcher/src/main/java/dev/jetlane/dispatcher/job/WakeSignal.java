@@ -1,6 +1,5 @@
 package dev.jetlane.dispatcher.job;
 
-import com.hazelcast.jet.core.Processor;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
@@ -17,16 +16,6 @@ final class WakeSignal {
     private final AtomicBoolean woken = new AtomicBoolean();
     private volatile @Nullable Thread waiter;
 
-    /** The signal between the source and the sink of one execution on one member. Both must {@link #release} it. */
-    static WakeSignal shared(Processor.Context context) {
-        return (WakeSignal)
-                context.hazelcastInstance().getUserContext().computeIfAbsent(key(context), key -> new WakeSignal());
-    }
-
-    static void release(Processor.Context context) {
-        context.hazelcastInstance().getUserContext().remove(key(context));
-    }
-
     void wake() {
         woken.set(true);
         LockSupport.unpark(waiter);
@@ -39,9 +28,5 @@ final class WakeSignal {
             LockSupport.parkNanos(timeout.toNanos());
             woken.set(false);
         }
-    }
-
-    private static String key(Processor.Context context) {
-        return "jetlane.wake-signal." + context.executionId();
     }
 }

@@ -31,6 +31,7 @@ final class ConsumerRegistry<C> {
     private final List<Ledger.AddressedAnswer<C>> replies = new ArrayList<>();
     private long batches;
     private boolean changed;
+    private int delivered;
 
     private record Waiter<C>(ConsumerSession session, SubscriptionCall call, C caller, List<String> stale, long since) {
         long deadline() {
@@ -154,6 +155,7 @@ final class ConsumerRegistry<C> {
                     : List.of();
             if (!messages.isEmpty()) {
                 session.servedBatch = ++batches;
+                delivered += messages.size();
                 changed = true;
             }
             if (!messages.isEmpty() || waiter.deadline() <= now) {
@@ -191,6 +193,12 @@ final class ConsumerRegistry<C> {
         List<Ledger.AddressedAnswer<C>> taken = List.copyOf(replies);
         replies.clear();
         return taken;
+    }
+
+    int takeDelivered() {
+        int count = delivered;
+        delivered = 0;
+        return count;
     }
 
     boolean takeChanged() {

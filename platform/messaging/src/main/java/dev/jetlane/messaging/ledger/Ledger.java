@@ -185,6 +185,11 @@ public final class Ledger<C> {
         return step;
     }
 
+    /** How many messages were handed out since the last call. An answer that is sent again counts nothing. */
+    public int takeDelivered() {
+        return consumers.takeDelivered();
+    }
+
     /** When {@link #advance} next has work to do if no call and no record comes. */
     public long nextDeadline() {
         return Math.min(consumers.nextDeadline(), queues.nextBackoffEnd());

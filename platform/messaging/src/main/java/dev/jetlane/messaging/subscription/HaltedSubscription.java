@@ -31,7 +31,7 @@ final class HaltedSubscription implements SubscriptionWork {
     }
 
     @Override
-    public int work() {
+    public int work(Duration stretch) {
         var refusal = new SubscriptionAnswer(
                 List.of(), List.of(), subscription.mode(), subscription.lease().toMillis(), 0, false, problem);
         inbox.await(Duration.ofMillis(250), patience -> false)

@@ -1,9 +1,13 @@
 package dev.jetlane.messaging.subscription;
 
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.function.SupplierEx;
+import com.hazelcast.jet.core.Processor;
+import com.hazelcast.jet.core.ProcessorMetaSupplier;
+import com.hazelcast.jet.core.ProcessorSupplier;
 import com.hazelcast.jet.pipeline.Pipeline;
 import com.hazelcast.jet.pipeline.Sinks;
-import com.hazelcast.jet.pipeline.SourceBuilder;
+import com.hazelcast.jet.pipeline.Sources;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.JobFailure;
 import dev.jetlane.state.TopicInfo;
@@ -20,17 +24,17 @@ import org.slf4j.LoggerFactory;
 public final class SubscriptionJob {
     private SubscriptionJob() {}
 
-    /** One processor owns the subscription. It emits how many messages it delivered, for Jet's metrics. */
+    /** One processor owns the subscription. Jet counts an item for each delivery of a message. */
     public static Pipeline pipeline(Subscription subscription) {
         Pipeline pipeline = Pipeline.create();
-        pipeline.readFrom(SourceBuilder.stream(
-                                "deliver " + subscription.qualifiedName(),
-                                context -> new Tenure(context.hazelcastInstance(), subscription))
-                        .<Integer>fillBufferFn((tenure, out) -> out.add(tenure.work()))
-                        .destroyFn(Tenure::close)
-                        .build())
+        SupplierEx<Processor> owner =
+                () -> new DeliveryCounter(context -> new Tenure(context.hazelcastInstance(), subscription));
+        pipeline.readFrom(Sources.streamFromProcessor(
+                        "deliver " + subscription.qualifiedName(),
+                        ProcessorMetaSupplier.forceTotalParallelismOne(ProcessorSupplier.of(owner))))
                 .withoutTimestamps()
-                .writeTo(Sinks.noop());
+                .writeTo(Sinks.noop())
+                .setName("handed to consumers");
         return pipeline;
     }
 
@@ -49,7 +53,7 @@ public final class SubscriptionJob {
     }
 
     /** Keeps an owner at work for as long as the topic exists, and starts another when the topic changes. */
-    private static final class Tenure {
+    private static final class Tenure implements DeliveryCounter.Deliveries {
         private static final Logger LOG = LoggerFactory.getLogger(SubscriptionJob.class);
 
         private final HazelcastInstance member;
@@ -62,15 +66,16 @@ public final class SubscriptionJob {
             this.subscription = subscription;
         }
 
-        int work() {
+        @Override
+        public int work(Duration stretch) {
             try {
-                return workOrWait();
+                return workOrWait(stretch);
             } catch (RuntimeException e) {
                 throw new JobFailure(e);
             }
         }
 
-        private int workOrWait() {
+        private int workOrWait(Duration stretch) {
             if (owner != null && owner.isOutdated()) {
                 close();
             }
@@ -84,7 +89,7 @@ public final class SubscriptionJob {
                 owner = SubscriptionOwner.claim(member, subscription, topic.get());
                 LOG.info("Took over {}", subscription.jobName());
             }
-            return owner.work();
+            return owner.work(stretch);
         }
 
         private void awaitTopic() {
@@ -95,7 +100,8 @@ public final class SubscriptionJob {
             Waiting.pause(Duration.ofMillis(500));
         }
 
-        void close() {
+        @Override
+        public void close() {
             if (owner != null) {
                 owner.close();
                 owner = null;

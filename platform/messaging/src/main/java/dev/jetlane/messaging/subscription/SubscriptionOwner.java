@@ -33,7 +33,6 @@ final class SubscriptionOwner implements SubscriptionWork {
 
     private static final long MAX_BYTES = 16 << 20;
     /** Jet can cancel the job only between two stretches of work. */
-    private static final long STRETCH_MILLIS = 250;
 
     /** Compaction can leave last offsets that no fetch returns, so the backlog may never seem read. */
     private static final long LONGEST_WARM_UP_MILLIS = 5_000;
@@ -154,10 +153,10 @@ final class SubscriptionOwner implements SubscriptionWork {
     }
 
     @Override
-    public int work() {
+    public int work(Duration stretch) {
         int delivered = 0;
         try {
-            for (long end = now() + STRETCH_MILLIS; now() < end; ) {
+            for (long end = now() + stretch.toMillis(); now() < end; ) {
                 if (inbox == null) {
                     warmUp();
                 } else {
@@ -224,9 +223,7 @@ final class SubscriptionOwner implements SubscriptionWork {
         commit(step);
         reports.forEach((address, report) -> line.respond(address, null, report));
         step.replies().forEach(reply -> line.respond(reply.caller(), reply.answer(), null));
-        return step.replies().stream()
-                .mapToInt(reply -> reply.answer().messages().size())
-                .sum();
+        return ledger.takeDelivered();
     }
 
     /** A repeat of the request must not take the letters that have come since. */
