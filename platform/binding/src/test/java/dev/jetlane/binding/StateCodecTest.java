@@ -184,6 +184,22 @@ class StateCodecTest {
         assertThat(state.offset).isEqualTo(OffsetDateTime.parse("2026-03-01T12:00+02:00"));
     }
 
+    static final class Lazy {
+        static final List<String> NONE = new ArrayList<>();
+
+        List<String> all = NONE;
+        transient int keepsItInCbor;
+    }
+
+    @Test
+    void cborIsNotReadIntoAConstant() {
+        StateCodec<Lazy> codec = codec(Lazy::new);
+        var lazy = new Lazy();
+        lazy.all = List.of("a");
+        assertThat(codec.read(codec.write(lazy)).all).containsExactly("a");
+        assertThat(Lazy.NONE).isEmpty();
+    }
+
     record Aliased(String code, @JsonAlias("total") BigDecimal sum, Set<Double> parts, int added) {}
 
     record Narrow(String code, int total, List<BigDecimal> parts) {}

@@ -1,10 +1,12 @@
 package dev.jetlane.binding.state;
 
+import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import tools.jackson.core.JsonParser;
 import tools.jackson.core.JsonToken;
 import tools.jackson.databind.DeserializationContext;
@@ -35,7 +37,7 @@ final class RefillingProperty extends SettableBeanProperty.Delegating {
     @Override
     public void deserializeAndSet(JsonParser parser, DeserializationContext context, Object owner) {
         Object made = getMember().getValue(owner);
-        if (made == null || parser.hasToken(JsonToken.VALUE_NULL) || !isRefillable(made)) {
+        if (made == null || parser.hasToken(JsonToken.VALUE_NULL) || !isRefillable(made) || isConstant(made)) {
             delegate.deserializeAndSet(parser, context, owner);
             return;
         }
@@ -58,6 +60,15 @@ final class RefillingProperty extends SettableBeanProperty.Delegating {
         } else {
             fill.run();
         }
+    }
+
+    /** A constant that stands for "none yet" belongs to all keys. */
+    private boolean isConstant(Object made) {
+        return Stream.of(getMember().getDeclaringClass().getDeclaredFields())
+                .anyMatch(field -> Modifier.isStatic(field.getModifiers())
+                        && field.getType().isInstance(made)
+                        && field.trySetAccessible()
+                        && StateField.valueOf(field, null) == made);
     }
 
     private static boolean isRefillable(Object made) {

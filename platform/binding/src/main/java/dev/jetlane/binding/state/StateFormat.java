@@ -45,6 +45,8 @@ public final class StateFormat {
             found = candidate;
         } catch (StateFault e) {
             fault = e;
+        } catch (RuntimeException | LinkageError e) {
+            fault = new StateFault("cannot be examined: " + e);
         }
         shape = found;
         unkeepable = fault;
