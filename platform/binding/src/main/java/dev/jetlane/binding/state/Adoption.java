@@ -1,13 +1,12 @@
 package dev.jetlane.binding.state;
 
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The carrying over of one state: the old version's comparators, and what has become of its mutable objects. */
 final class Adoption {
     final KnownComparators oldComparators;
-    private final Map<Object, Object> results = new IdentityHashMap<>();
+    private final IdentityHashMap<Object, Object> results = new IdentityHashMap<>();
 
     Adoption(KnownComparators oldComparators) {
         this.oldComparators = oldComparators;

@@ -42,6 +42,7 @@ final class ContainerShape extends ValueShape {
     }
 
     @Override
+    @SuppressWarnings("EnumOrdinal") // The kinds keep their positions.
     void writeValue(Object container, StateOutput out) {
         ContainerKind kind = ContainerKind.of(container.getClass());
         if (kind == null

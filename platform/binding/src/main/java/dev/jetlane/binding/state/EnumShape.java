@@ -18,6 +18,7 @@ final class EnumShape extends ValueShape {
     }
 
     @Override
+    @SuppressWarnings("EnumOrdinal") // The checksum of the layout covers the order of the constants.
     void writeValue(Object value, StateOutput out) {
         variant(((Enum<?>) type.cast(value)).ordinal(), out);
     }

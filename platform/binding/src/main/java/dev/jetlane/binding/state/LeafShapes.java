@@ -42,7 +42,7 @@ import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The JDK's numbers, texts, times and counters. What each writes is stored data, so it must not change. */
-@SuppressWarnings("JavaUtilDate") // Applications may keep one.
+@SuppressWarnings({"JavaUtilDate", "JdkObsolete"}) // Applications may keep these.
 final class LeafShapes {
     private static final Map<Class<?>, LeafShape<?>> ALL = new HashMap<>();
 

@@ -2,7 +2,6 @@ package dev.jetlane.binding.state;
 
 import java.util.Arrays;
 import java.util.IdentityHashMap;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The bytes of one state as they are written, and the mutable objects met so far. */
@@ -20,7 +19,7 @@ final class StateOutput {
 
     // Most states have a few mutable objects, and searching those is quicker than hashing them.
     private final Object[] first = new Object[FEW];
-    private @Nullable Map<Object, Integer> further;
+    private @Nullable IdentityHashMap<Object, Integer> further;
     private int met;
 
     /** The number that the object got when it was first met, or -1 if that is now. */
