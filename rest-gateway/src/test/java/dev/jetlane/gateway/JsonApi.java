@@ -53,6 +53,11 @@ public final class JsonApi {
         eventually(() -> assertThat(get("/api/views/" + path)).as(path).isEqualTo(json(row)));
     }
 
+    /** Waits until the view's active version reflects the position. */
+    public void awaitRead(String view, String position) {
+        eventually(() -> call("GET", "/api/views/" + view + "?limit=1", "", "Jetlane-After", position));
+    }
+
     public void awaitNoRow(String path) {
         eventually(() -> stack.get("/api/views/" + path).problem(404));
     }

@@ -3,15 +3,18 @@ package dev.jetlane.gateway;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.awaitility.Awaitility.await;
 
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -33,6 +36,17 @@ public final class TopicClient {
         var all = new HashMap<>(settings);
         all.put("bootstrap.servers", address);
         return new KafkaProducer<>(all, new StringSerializer(), new StringSerializer());
+    }
+
+    /** Returns once the broker has the record. */
+    public static void send(KafkaProducer<String, String> producer, ProducerRecord<String, String> record) {
+        Waiting.result(producer.send(record), Duration.ofMinutes(1), "Sending a record");
+    }
+
+    public void delete(String topic) {
+        try (Admin admin = Admin.create(Map.of("bootstrap.servers", address))) {
+            Waiting.result(admin.deleteTopics(List.of(topic)).all(), Duration.ofMinutes(1), "Deleting a topic");
+        }
     }
 
     /** All that is committed by now, in log order within each partition. */

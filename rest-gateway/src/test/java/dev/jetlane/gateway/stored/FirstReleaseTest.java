@@ -116,9 +116,11 @@ class FirstReleaseTest {
         row("histories/ann", history.formatted("[5,9,7]", "{'chess':5,'darts':7,'go':9}", "0.30", 3));
         api.awaitNoRow("fleeting/ann");
 
-        api.publish("scores", SCORE.formatted("bridge", 1), SCORE.formatted("whist", 3));
+        String scores = api.publish("scores", SCORE.formatted("bridge", 1), SCORE.formatted("whist", 3));
 
         api.awaitRow("fleeting/ann", "{'count':2}");
+        api.awaitRead("best", scores);
+        row("best/ann", "{'top':[9,7]}");
         row("games/ann", "{'count':5}");
         row("lasting/ann", "{'count':5}");
         row(
@@ -130,16 +132,25 @@ class FirstReleaseTest {
     void bothVersionsTakeWhatWasForwardedOrUnreadAndThenTheirOpenLetters() {
         totals("tea", 111, 1020);
         totals("jam", 5024, 50_024);
-        eventually(() -> assertThat(api.letters("totals"))
-                .hasSameElementsAs(List.of(
-                        "{'product':'jam','units':300,'mark':'inherited'}",
-                        "{'product':'oil','units':7,'mark':'both'}")));
+        for (String version : List.of("v1", "v2")) {
+            eventually(() -> {
+                assertThat(api.letters("totals?version=" + version))
+                        .containsExactly(
+                                "{'product':'jam','units':300,'mark':'inherited'}",
+                                "{'product':'oil','units':7,'mark':'both'}");
+                assertThat(api.get("/api/status")
+                                .at("/views/totals/versions/" + version + "/deadLetters")
+                                .asInt())
+                        .isEqualTo(2);
+            });
+        }
 
         api.replay("totals");
         api.publish("sales", SALE.formatted("tea", 1));
 
         totals("tea", 112, 1030);
         totals("jam", 5324, 53_024);
+        totals("oil", 7, 70);
         holds("letters of totals", () -> assertThat(api.letters("totals")).isEmpty());
         assertThat(api.get("/sold/tea").path("units").asLong()).isEqualTo(1030);
         api.call("POST", "/api/upgrades/totals/back", "");
@@ -184,6 +195,8 @@ class FirstReleaseTest {
         assertThat(api.get("/api/dead-letters/two_days").findValuesAsString("key"))
                 .containsExactly("odd", "odd", "gas");
 
+        // It also falls in the closed slice, whose state is gone: a correction could only be wrong.
+        api.publish("meters?key=meter", READING.formatted("gas", 0, "2020-01-01T13"));
         api.publish("meters?key=meter", READING.formatted("gas", 1000, "2020-01-02T15"));
         api.publish("meters?key=meter", READING.formatted("gas", 7, "2020-01-03T12"));
 
