@@ -125,6 +125,9 @@ class DeployTopicsTest {
                         .at("/units/0/note")
                         .asString())
                 .contains("starts without earlier events", "first 1 records");
+        api.awaitRow("trimmed/tea", "{'product':'tea','units':2}");
+        // It holds nothing that the topic lacks.
+        undeploy("trimmed/v1").ok();
     }
 
     @Test

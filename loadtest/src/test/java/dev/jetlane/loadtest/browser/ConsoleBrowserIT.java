@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.jetlane.loadtest.load.RequestLoad;
 import dev.jetlane.loadtest.load.Traffic;
+import dev.jetlane.loadtest.stack.AppJar;
 import dev.jetlane.loadtest.stack.Stack;
+import dev.jetlane.loadtest.stack.Wait;
 import java.io.IOException;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
@@ -41,6 +43,36 @@ class ConsoleBrowserIT {
                 }
                 traffic.requests().assertNoneFailed();
             }
+        }
+    }
+
+    @Test
+    void asksBeforeAServiceBecomesPublicAndSaysWhenARouteIsPending(@TempDir Path profile) {
+        try (Stack stack = Stack.named("console-access").quickJvms().start();
+                var browser = new Browser(stack, profile)) {
+            stack.deploy(AppJar.compile(stack.directory(), "vault", """
+        public final class Vault implements Application {
+            public void declare(Deployment deployment) {
+                deployment.service("vault", "v1").requireToken().get(request -> "one");
+                deployment.service("vault", "v2").get(request -> "two");
+            }
+        }"""));
+            browser.open(stack.cli("console").succeeded().strip());
+            browser.click("//nav/a[.='vault']");
+
+            browser.type("//input[@aria-label='Weight of v2']", Browser.END);
+            browser.type("//button[.='Apply']", Browser.ENTER);
+            browser.find("//dialog//p[contains(., 'would become public')]");
+            browser.click("//button[.='Change access']");
+            browser.find("//header//span[.='v2 100%']");
+
+            stack.member(0).kill();
+            Wait.until(
+                    "the gateway to notice",
+                    () -> stack.status().path("members").isEmpty());
+            browser.click("//button[.='Restore']");
+            browser.click("//button[.='Change access']");
+            browser.find("//p[contains(., 'no member answers')]");
         }
     }
 

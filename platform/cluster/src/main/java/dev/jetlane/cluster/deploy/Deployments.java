@@ -10,16 +10,12 @@ import dev.jetlane.cluster.jars.JarStore;
 import dev.jetlane.cluster.jars.StoredJar;
 import dev.jetlane.cluster.member.Members;
 import dev.jetlane.cluster.routes.Routes;
-import dev.jetlane.cluster.status.Status;
 import dev.jetlane.cluster.status.StatusMonitor;
-import dev.jetlane.cluster.supervisor.JobReport;
-import dev.jetlane.cluster.supervisor.Supervisor;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.FoldUnit;
 import dev.jetlane.cluster.units.PendingCarryOver;
 import dev.jetlane.cluster.units.PipelineUnit;
 import dev.jetlane.cluster.units.Retired;
-import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.cluster.units.WindowUnit;
@@ -51,15 +47,12 @@ public final class Deployments {
 
     private static final Section<Long> ONCE = new Section<>("once", Long.class);
     private static final Duration INSPECTION = Duration.ofSeconds(30);
-    private static final Duration EXPLANATION = Duration.ofSeconds(5);
-    private static final int CAUSES_NAMED = 5;
 
     private final Members members;
     private final Broker broker;
     private final Control control;
     private final Routes routes;
-    private final ViewCatalog views;
-    private final Dispatcher dispatcher;
+    private final UnitProbe probe;
     private final StatusMonitor monitor;
     private final TopicHistory history;
     private final Duration patience;
@@ -77,8 +70,7 @@ public final class Deployments {
         this.broker = broker;
         this.control = control;
         this.routes = routes;
-        this.views = views;
-        this.dispatcher = dispatcher;
+        this.probe = new UnitProbe(members, views, dispatcher, monitor);
         this.monitor = monitor;
         this.history = new TopicHistory(broker, views);
         this.patience = patience;
@@ -224,7 +216,7 @@ public final class Deployments {
                 .flatMap(unit -> PendingCarryOver.failureOf(control.state(), unit).stream())
                 .findFirst();
         boolean inTime =
-                Waiting.until(() -> refusal.get().isPresent() || units.stream().allMatch(this::answers), patience);
+                Waiting.until(() -> refusal.get().isPresent() || units.stream().allMatch(probe::answers), patience);
         refusal.get().ifPresent(cause -> {
             withdraw(added, options);
             throw Refused.conflict("The rows cannot be carried over, so nothing was deployed: %s", cause);
@@ -233,39 +225,14 @@ public final class Deployments {
         List<Unit> late = inTime
                 ? List.of()
                 : units.stream()
-                        .filter(unit -> !answers(unit) && !(options.carryOver() && unit instanceof ViewUnit))
+                        .filter(unit -> !probe.answers(unit) && !(options.carryOver() && unit instanceof ViewUnit))
                         .toList();
         if (!late.isEmpty()) {
-            Status status = monitor.status();
-            String causes = late.stream()
-                    .limit(CAUSES_NAMED)
-                    .map(unit ->
-                            "The %s: %s".formatted(unit, status.problemOf(unit).orElseGet(() -> explain(unit))))
-                    .collect(Collectors.joining(". "));
+            String causes = probe.causes(late);
             withdraw(added, options);
             throw Refused.timedOut(
                     "Not every job answered within %d s, so nothing was deployed. %s", patience.toSeconds(), causes);
         }
-    }
-
-    private String explain(Unit unit) {
-        String job = unit.jobName();
-        try {
-            return members.callMaster(
-                    "Asking the master", EXPLANATION, Supervisor.class, supervisor -> supervisor.explain(job));
-        } catch (RuntimeException e) {
-            return "the master cannot say why: " + e.getMessage();
-        }
-    }
-
-    private boolean answers(Unit unit) {
-        if (unit instanceof PipelineUnit) {
-            // One that fails on its first event is deployed, like one that fails on a later one.
-            return !monitor.jobs().stateOf(unit.jobName()).equals(JobReport.PipelinePhase.STARTING.label());
-        }
-        return unit instanceof ServiceUnit service
-                ? dispatcher.awaitAnswering(service.versionId(), Duration.ofSeconds(1))
-                : views.isRestored((FoldUnit) unit);
     }
 
     private void withdraw(List<Unit> added, DeployOptions options) {
