@@ -22,6 +22,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.concurrent.CountDownLatch;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
@@ -210,6 +211,21 @@ public final class Samples {
                     .groupingKey(Sale::product)
                     .rollingAggregate(counting())
                     .writeTo(Sinks.map("failing_counts"));
+        }
+    }
+
+    /** Makes the file named by the setting {@code entered}, and then waits for ever. */
+    public static final class Stuck extends Named {
+        @Override
+        void build(Pipeline pipeline, PipelineContext context) {
+            String entered = context.setting("entered");
+            pipeline.readFrom(TestSources.items("one"))
+                    .map(item -> {
+                        Files.createFile(Path.of(entered));
+                        new CountDownLatch(1).await();
+                        return item;
+                    })
+                    .writeTo(Sinks.noop());
         }
     }
 

@@ -250,6 +250,19 @@ class JetPipelinesTest {
     }
 
     @Test
+    void aStageThatWaitsForEverHoldsUpNoOtherJobAndCanBeUndeployed(@TempDir Path folder) {
+        Path entered = folder.resolve("entered");
+        rig.deploy(Samples.Stuck.class, Map.of("entered", entered.toString())).ok();
+        soon().until(() -> Files.exists(entered));
+
+        rig.deploy(Samples.Batch.class, Map.of("map", "beside_stuck")).ok();
+        rig.awaitMap("beside_stuck", Map.of("one", 3));
+
+        rig.undeploy("Stuck", "v1");
+        assertThat(stack.get("/api/status").ok().path("jobs").toString()).doesNotContain("Stuck");
+    }
+
+    @Test
     void twoVersionsWithTheSameClassNamesTakeWeightedTraffic(@TempDir Path folder) throws IOException {
         for (String version : List.of("v1", "v2")) {
             stack.deploy(

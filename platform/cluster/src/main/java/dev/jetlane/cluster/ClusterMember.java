@@ -141,6 +141,7 @@ public final class ClusterMember implements AutoCloseable {
 
     private MemberServices attachServices(Config config) {
         return MemberServices.attachTo(config)
+                .add(HazelcastInstance.class, member -> member)
                 .add(DeployedCode.class, member -> code)
                 .add(ViewCatalog.class, member -> new ViewCatalog(member, broker, control))
                 .add(Backend.class, member -> new ViewBackend(MemberServices.get(member, ViewCatalog.class), publisher))

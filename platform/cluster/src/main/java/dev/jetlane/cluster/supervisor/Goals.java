@@ -180,6 +180,9 @@ public final class Goals {
     /** Requests have a deadline that is shorter than this wait, so nothing can be in flight after it. */
     private void drain(Retired retired) {
         retired.unit().routed().forEach(id -> new Gateways(member).awaitDrained(id, retired.revision(), DRAIN));
+        if (retired.unit() instanceof PipelineUnit pipeline) {
+            pipelines.stop(pipeline);
+        }
     }
 
     private void remove(Retired retired) {

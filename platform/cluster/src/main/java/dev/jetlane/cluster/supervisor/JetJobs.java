@@ -66,7 +66,7 @@ final class JetJobs {
         }
     }
 
-    private static void cancel(Job job) {
+    static void cancel(Job job) {
         try {
             job.cancel();
         } catch (IllegalStateException | JetException ending) {

@@ -5,13 +5,16 @@ import dev.jetlane.cluster.code.DeployedCode;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.member.MemberServices;
+import dev.jetlane.cluster.member.Members;
 import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.PipelineUnit;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.ServiceMaps;
+import dev.jetlane.internals.JobThreads;
 import dev.jetlane.pipelines.PipelineJob;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -21,6 +24,8 @@ import java.util.concurrent.ConcurrentHashMap;
 /** What the supervisor should see to for Jet pipelines, and how they are doing. */
 final class PipelineGoals {
     private static final Duration LOOK = Duration.ofMillis(250);
+    private static final Duration GRACE = Duration.ofSeconds(2);
+    private static final int INTERRUPTS = 5;
 
     private final HazelcastInstance member;
     private final Control control;
@@ -64,6 +69,24 @@ final class PipelineGoals {
             });
         });
         return phases;
+    }
+
+    /** Ends an undeployed pipeline's job, and interrupts the stages that keep it from ending. */
+    void stop(PipelineUnit unit) {
+        job(unit).find().filter(job -> !job.getStatus().isTerminal()).ifPresent(job -> {
+            JetJobs.cancel(job);
+            long id = job.getId();
+            for (int attempt = 0;
+                    attempt < INTERRUPTS && !Waiting.until(() -> job.getStatus().isTerminal(), GRACE);
+                    attempt++) {
+                new Members(member)
+                        .callEach(
+                                "Interrupting " + unit,
+                                GRACE,
+                                HazelcastInstance.class,
+                                each -> JobThreads.interrupt(each, id));
+            }
+        });
     }
 
     /** Removes what an undeployed pipeline left, once its job has ended. */
