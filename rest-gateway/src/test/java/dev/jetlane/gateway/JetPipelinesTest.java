@@ -27,8 +27,7 @@ import org.junit.jupiter.api.extension.ExtendWith;
 import org.junit.jupiter.api.io.TempDir;
 import tools.jackson.databind.JsonNode;
 
-@ExtendWith(LocalStack.Shared.class)
-class JetPipelinesTest {
+class JetPipelinesTest extends PipelineSuite {
     /** A pipeline as it is written for {@code spring-hazelcast-pipeline-dispatcher}, in a class that deploys it. */
     private static final String REVERSER = """
             package org.acme;
@@ -55,17 +54,8 @@ class JetPipelinesTest {
             }
             """;
 
-    private final LocalStack stack;
-    private final PipelineRig rig;
-
     JetPipelinesTest(LocalStack stack) {
-        this.stack = stack;
-        this.rig = new PipelineRig(stack);
-    }
-
-    @AfterEach
-    void undeploy() {
-        rig.undeployAll();
+        super(stack);
     }
 
     @Test

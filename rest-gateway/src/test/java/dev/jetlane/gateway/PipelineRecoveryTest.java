@@ -19,21 +19,11 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
 
-@ExtendWith(LocalStack.Shared.class)
-class PipelineRecoveryTest {
+class PipelineRecoveryTest extends PipelineSuite {
     private static final int PRODUCTS = 40;
 
-    private final LocalStack stack;
-    private final PipelineRig rig;
-
     PipelineRecoveryTest(LocalStack stack) {
-        this.stack = stack;
-        this.rig = new PipelineRig(stack);
-    }
-
-    @AfterEach
-    void undeploy() {
-        rig.undeployAll();
+        super(stack);
     }
 
     @Test

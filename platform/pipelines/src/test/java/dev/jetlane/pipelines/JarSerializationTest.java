@@ -93,7 +93,7 @@ class JarSerializationTest {
             FolderJar jar = JARS.get(random.nextInt(2));
             String text = Long.toString(random.nextLong() >>> random.nextInt(64), 36);
             List<Object> shared = jar.values(text, text);
-            List<Object> apart = jar.values(text, new StringBuilder(text).toString());
+            List<Object> apart = jar.values(text, String.valueOf(text.toCharArray()));
             for (int kind = 0; kind < shared.size(); kind++) {
                 map.set(shared.get(kind), shared.get(kind));
 
