@@ -179,27 +179,27 @@ class ServiceCallsIT {
         HazelcastInstance client =
                 HazelcastClient.newHazelcastClient(SafeHazelcast.client("jetlane", stack.memberAddresses()));
         try {
-            assertThatThrownBy(() -> client.getJet().newJob(echo(), new JobConfig().addClass(ServiceCallsIT.class)))
+            assertThatThrownBy(() -> client.getJet().newJob(mirror(), new JobConfig().addClass(ServiceCallsIT.class)))
                     .hasStackTraceContaining("this feature is disabled");
-            client.getJet().newJob(echo());
+            client.getJet().newJob(mirror());
         } finally {
             client.shutdown();
         }
-        String route = "{\"echo\": {\"v1\": 1}}";
+        String route = "{\"mirror\": {\"v1\": 1}}";
 
         assertProblem(admin.put("/api/routes", route), 400, "--plain");
         admin.put("/api/routes?plain=true", route).expect(200);
 
-        assertThat(anyone.get("/echo/key").text()).isEqualTo("key");
-        assertThat(anyone.post("/echo", "body").text()).isEqualTo("body");
+        assertThat(anyone.get("/mirror/key").text()).isEqualTo("key");
+        assertThat(anyone.post("/mirror", "body").text()).isEqualTo("body");
     }
 
     /** It needs no class but Hazelcast's. */
-    private static Pipeline echo() {
+    private static Pipeline mirror() {
         Pipeline pipeline = Pipeline.create();
-        pipeline.readFrom(Sources.mapJournal("echo_v1_request", JournalInitialPosition.START_FROM_OLDEST))
+        pipeline.readFrom(Sources.mapJournal("mirror_v1_request", JournalInitialPosition.START_FROM_OLDEST))
                 .withoutTimestamps()
-                .writeTo(Sinks.map("echo_response"));
+                .writeTo(Sinks.map("mirror_response"));
         return pipeline;
     }
 
