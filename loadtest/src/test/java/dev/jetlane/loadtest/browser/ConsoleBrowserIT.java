@@ -47,6 +47,19 @@ class ConsoleBrowserIT {
     }
 
     @Test
+    void listsTheExamplePipeline(@TempDir Path profile) {
+        try (Stack stack = Stack.named("console-pipelines").quickJvms().start();
+                var browser = new Browser(stack, profile)) {
+            stack.deployModules("telemetry-pipeline", "overheating-pipeline");
+            browser.open(stack.cli("console").succeeded().strip());
+
+            browser.find("//section[.//h2[.='Jet pipelines']]//tr[td[.='overheating v1'] and td[.='Running']]");
+            assertThat(browser.errors()).isEmpty();
+            assertThat(stack.cli("status").succeeded()).containsPattern("overheating +v1 +running");
+        }
+    }
+
+    @Test
     void asksBeforeAServiceBecomesPublicAndSaysWhenARouteIsPending(@TempDir Path profile) {
         try (Stack stack = Stack.named("console-access").quickJvms().start();
                 var browser = new Browser(stack, profile)) {
