@@ -54,4 +54,9 @@ final class FakeBackend implements Backend {
         }
         return views.get(view);
     }
+
+    @Override
+    public byte[] ask(String view, String key, String id, boolean repeatable, String name, byte[] command) {
+        throw new IllegalStateException("These views decide no commands");
+    }
 }

@@ -67,14 +67,14 @@ class ArchitectureTest {
             dispatcher          | dispatcher api binding routing Hazelcast Jackson Spring Logging
             sql                 | sql binding internals Hazelcast Jackson
             state               | state Hazelcast Kafka Logging
-            views               | views engine api binding sql state Hazelcast Kafka Jackson Logging
+            views               | views engine internals api binding state Hazelcast Kafka Jackson Logging
             messaging-client    | messaging.client messaging.spring Jackson Spring
             messaging           | messaging api binding state Hazelcast Kafka Jackson Logging
             jet                 | jet api Hazelcast
             pipelines           | pipelines jet api binding state internals Hazelcast Kafka
-            cluster             | cluster internals pipelines jet api binding sql routing dispatcher state views messaging Hazelcast Kafka Jackson Logging ASM
+            cluster             | cluster engine internals pipelines jet api binding sql routing dispatcher state views messaging Hazelcast Kafka Jackson Logging ASM
             rest-gateway        | gateway api binding routing dispatcher state views messaging cluster Hazelcast Kafka Jackson Spring Web Logging
-            testkit             | testkit engine api binding dispatcher views Jackson
+            testkit             | testkit api binding dispatcher engine Jackson
             cli                 | cli api binding broker routing state messaging cluster gateway Kafka Jackson Logging Terminal
             telemetry-pipeline  | telemetry api
             status-service-v1   | status api telemetry.rows

@@ -62,6 +62,6 @@ class TelemetryPipelineTest {
                 List.of(new TelemetryPipeline()), Map.of("events-topic", "readings", "profiles-topic", "limits"));
 
         assertThat(declared.topics()).containsExactly(Topic.named("limits").compacted(), Topic.named("readings"));
-        assertThat(declared.folds()).map(fold -> fold.events().topic()).containsExactly("limits", "readings");
+        assertThat(declared.folds()).flatMap(fold -> fold.topics()).containsExactly("limits", "readings");
     }
 }

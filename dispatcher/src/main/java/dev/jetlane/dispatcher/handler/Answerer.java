@@ -38,7 +38,7 @@ public final class Answerer {
 
     /** Never throws or fails. The result is complete on return, unless it waits for published events to be acknowledged. */
     public CompletableFuture<Reply> answer(Call call) {
-        var request = new CallRequest(call, resources);
+        var request = new CallRequest(call, resources, false);
         Reply reply = run(call, request);
         if (request.published().isEmpty() || !reply.isSuccess()) {
             return CompletableFuture.completedFuture(reply);
@@ -50,7 +50,7 @@ public final class Answerer {
 
     /** Answers a shadow copy: whatever the handler publishes is discarded. */
     public Reply rehearse(Call call) {
-        return run(call, new CallRequest(call, resources));
+        return run(call, new CallRequest(call, resources, true));
     }
 
     private Reply run(Call call, Request request) {
@@ -131,6 +131,9 @@ public final class Answerer {
 
     /** A GET that ends in 503 is tried again until its deadline. */
     private Reply refused(Refused refusal) {
+        if (refusal.reason() == Refused.Reason.TIMED_OUT) {
+            return failure(504, String.valueOf(refusal.getMessage()));
+        }
         return refusal.reason() == Refused.Reason.UNAVAILABLE
                 ? failure(503, String.valueOf(refusal.getMessage()))
                 : thrown(refusal);

@@ -20,6 +20,15 @@ public interface Backend {
      */
     CompletableFuture<?> publish(List<Event> events);
 
+    /**
+     * Has a view decide a command, and returns the event as JSON once it is committed. A command with the id of an earlier
+     * one for its key gets that one's answer. Throws the view's {@link Refusal}, or {@link Refused} as timed out where the
+     * outcome is unknown.
+     *
+     * @param repeatable whether the id is the caller's own, and so may come again for a day
+     */
+    byte[] ask(String view, String key, String id, boolean repeatable, String name, byte[] command);
+
     /** An event that a handler published. */
     record Event(String topic, @Nullable String key, byte[] value) {}
 }

@@ -12,8 +12,11 @@ import dev.jetlane.dispatcher.message.Call;
 import java.net.URLDecoder;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A call as its handler sees it. Collects what the handler publishes. */
@@ -21,11 +24,16 @@ final class CallRequest implements Request {
     static final int DEFAULT_PAGE_ROWS = 1000;
     static final int MAX_PAGE_ROWS = 10_000;
 
+    private static final int MAX_IDEMPOTENCY_KEY = 255;
+
     private final Call call;
+    private final boolean rehearsed;
+    private final Map<List<String>, Integer> asked = new HashMap<>();
     private final ServiceReaders resources;
     private final List<Backend.Event> published = new ArrayList<>();
 
-    CallRequest(Call call, ServiceReaders resources) {
+    CallRequest(Call call, ServiceReaders resources, boolean rehearsed) {
+        this.rehearsed = rehearsed;
         this.call = call;
         this.resources = resources;
     }
@@ -92,6 +100,30 @@ final class CallRequest implements Request {
     @Override
     public void publish(String topic, @Nullable String key, Object event) {
         published.add(new Backend.Event(Names.requireTopic(topic), key, resources.binding.recordValue(event)));
+    }
+
+    @Override
+    @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"}) // The caller says what it expects.
+    public <E> E ask(View<?> view, String key, Object command) {
+        return (E) ask(
+                view, key, command, resources.eventType(view, command.getClass().getSimpleName()));
+    }
+
+    @Override
+    public <E> E ask(View<?> view, String key, Object command, Class<E> eventType) {
+        if (call.method() != Call.Method.POST || rehearsed) {
+            throw new IllegalStateException("Only a POST may ask, since a GET may be run more than once");
+        }
+        String name = command.getClass().getSimpleName();
+        Optional<String> callers = header("Idempotency-Key").filter(text -> !text.isEmpty());
+        if (callers.filter(text -> text.length() > MAX_IDEMPOTENCY_KEY).isPresent()) {
+            throw Refusal.badRequest("The Idempotency-Key is longer than %d characters".formatted(MAX_IDEMPOTENCY_KEY));
+        }
+        // One request may ask the same of one key twice.
+        int turn = asked.merge(List.of(view.name(), key, name), 1, Integer::sum);
+        String id = callers.map(text -> name + " " + turn + " " + text)
+                .orElseGet(() -> UUID.randomUUID().toString());
+        return resources.ask(view, key, id, callers.isPresent(), command, eventType);
     }
 
     private static int pageRows(String text) {

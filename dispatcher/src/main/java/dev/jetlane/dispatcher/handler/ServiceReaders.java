@@ -19,11 +19,13 @@ final class ServiceReaders {
 
     private final Backend backend;
     private final Set<String> declared;
+    private final Map<String, Class<?>> eventTypes;
     private final Map<Class<?>, JsonReader<?>> rowReaders = new ConcurrentHashMap<>();
     private final Map<Class<?>, JsonReader<?>> bodyReaders = new ConcurrentHashMap<>();
 
     ServiceReaders(ServiceSpec spec, Backend backend) {
         this.backend = backend;
+        this.eventTypes = spec.eventTypes();
         declared = spec.reads().stream().map(View::name).collect(Collectors.toSet());
         // Making a reader is slow, and the first caller should not pay for it.
         for (View<?> view : spec.reads()) {
@@ -45,13 +47,32 @@ final class ServiceReaders {
                 .read(json));
     }
 
-    @SuppressWarnings("unchecked") // Each reader is kept under the class that it reads.
+    Class<?> eventType(View<?> view, String command) {
+        return eventTypes.getOrDefault(view.name() + " " + command, Object.class);
+    }
+
+    <E> E ask(View<?> view, String key, String id, boolean repeatable, Object command, Class<E> eventType) {
+        requireDeclared(view);
+        return reader(eventType)
+                .read(backend.ask(
+                        view.name(), key, id, repeatable, command.getClass().getSimpleName(), binding.json(command)));
+    }
+
     private <R> JsonReader<R> reader(View<R> view) {
+        requireDeclared(view);
+        return reader(view.rowType());
+    }
+
+    @SuppressWarnings("unchecked") // Each reader is kept under the class that it reads.
+    private <R> JsonReader<R> reader(Class<R> type) {
+        JsonReader<?> reader = rowReaders.get(type);
+        return (JsonReader<R>) (reader != null ? reader : rowReaders.computeIfAbsent(type, binding::rows));
+    }
+
+    private void requireDeclared(View<?> view) {
         if (!declared.contains(view.name())) {
             throw new IllegalStateException(
                     "View '%s' is not declared; add it to the service with reading(...)".formatted(view.name()));
         }
-        JsonReader<?> reader = rowReaders.get(view.rowType());
-        return (JsonReader<R>) (reader != null ? reader : rowReaders.computeIfAbsent(view.rowType(), binding::rows));
     }
 }

@@ -5,6 +5,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.jetlane.engine.event.Activity;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.operator.Output;
+import dev.jetlane.engine.operator.Publishing;
+import dev.jetlane.engine.operator.ShardSetting;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.shard.Commit;
 import dev.jetlane.engine.shard.Letter;
@@ -15,7 +17,6 @@ import dev.jetlane.engine.stored.Checkpoint;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.PartitionPosition;
 import dev.jetlane.engine.stored.ShardCheckpoint;
-import dev.jetlane.engine.stored.ShardProgress;
 import dev.jetlane.engine.stored.TopicPosition;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -42,8 +43,7 @@ final class SimulatedBroker implements SourceHistory {
         IntStream.range(0, partitionCount).forEach(partition -> partitions.add(new ArrayList<>()));
         ends = new long[partitionCount];
         var input = new TopicPosition("in", "id", 0, 0, Collections.nCopies(partitionCount, PartitionPosition.at(0)));
-        checkpoints.add(Checkpoint.first(shards, "")
-                .moved(none -> new ShardProgress(List.of(input), none.letters(), none.watermark())));
+        checkpoints.add(Checkpoint.first(shards, "").moved(none -> none.withInputs(List.of(input))));
     }
 
     void append(int partition, long timestamp, String key, String json) {
@@ -87,8 +87,13 @@ final class SimulatedBroker implements SourceHistory {
         return Checkpoint.newest(checkpoints).orElseThrow();
     }
 
-    <E> Shard<E> restore(Plan<E> plan, ShardCheckpoint from, ShardProgress published, int shards) {
-        var shard = new Shard<>(plan.operation().operator(from, published, shards, new Activity()), from, 500);
+    <E> Shard<E> restore(Plan<E> plan, ShardCheckpoint from, Checkpoint published, int shards) {
+        var shard = new Shard<>(
+                plan.operation()
+                        .operator(new ShardSetting(
+                                from, shards, new Publishing("simulated", true, published), new Activity())),
+                from,
+                500);
         blocks.getOrDefault(from.shard(), List.of()).forEach(block -> shard.restore(Block.read(block)));
         shard.requireRestored();
         return shard;

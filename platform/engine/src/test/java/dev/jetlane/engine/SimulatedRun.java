@@ -69,13 +69,7 @@ final class SimulatedRun<E> {
             int writer = index;
             List<Shard<E>> own = start.shards().stream()
                     .filter(shard -> writerOfShard[shard.shard()] == writer)
-                    .map(shard -> broker.restore(
-                            plan,
-                            shard,
-                            published == null
-                                    ? null
-                                    : published.shards().get(shard.shard()).progress(),
-                            shards))
+                    .map(shard -> broker.restore(plan, shard, published, shards))
                     .toList();
             writers.add(
                     new Writer(new ShardGroup<>(plan, writer, own, start, broker, new Activity(), random.nextInt(5))));
@@ -134,11 +128,13 @@ final class SimulatedRun<E> {
         long to = Math.min(broker.ends[partition], read[partition] + 1 + random.nextInt(12));
         var after = new AtomicLong(read[partition]);
         broker.read(0, partition, read[partition], to, record -> {
-            Item<E> item = router.read(record, now);
-            writers.get(writerOfShard[item.shard()])
-                    .items
-                    .computeIfAbsent(index, any -> new ArrayDeque<>())
-                    .add(item);
+            router.read(record, now, (item, same, reading) -> {
+                Writer writer = writers.get(writerOfShard[item.shard()]);
+                // Some cross the network, as bytes.
+                writer.items
+                        .computeIfAbsent(index, any -> new ArrayDeque<>())
+                        .add(random.nextBoolean() ? item : writer.group.readAgain(same, item.shard(), reading));
+            });
             after.set(record.offset() + 1);
         });
         var marks = new ArrayList<>(router.marks());

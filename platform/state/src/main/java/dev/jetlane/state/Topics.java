@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -200,7 +201,7 @@ public final class Topics {
     }
 
     /** Like {@link #writtenEnd}, without waiting. */
-    public Future<Map<TopicPartition, Long>> askWrittenEnds(Collection<TopicPartition> partitions) {
+    public CompletableFuture<Map<TopicPartition, Long>> askWrittenEnds(Collection<TopicPartition> partitions) {
         return ask(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
     }
 
@@ -209,11 +210,13 @@ public final class Topics {
         return ask(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
     }
 
-    private Future<Map<TopicPartition, Long>> ask(
+    private CompletableFuture<Map<TopicPartition, Long>> ask(
             Collection<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation) {
         var query = partitions.stream().collect(Collectors.toMap(partition -> partition, partition -> which));
         return admin.listOffsets(query, new ListOffsetsOptions(isolation).timeoutMs(TIMEOUT_MILLIS))
                 .all()
+                .toCompletionStage()
+                .toCompletableFuture()
                 .thenApply(found -> found.entrySet().stream()
                         .collect(Collectors.toMap(
                                 Map.Entry::getKey, entry -> entry.getValue().offset())));

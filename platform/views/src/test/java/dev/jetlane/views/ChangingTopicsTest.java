@@ -126,7 +126,7 @@ class ChangingTopicsTest {
             assertThat(view.row("a")).isEqualTo(total(2, 11));
 
             view.close();
-            next.views.carryOver(view.id, view.spec, next.id, next.spec);
+            next.views.storage().carryOver(view.id, view.spec, next.id, next.spec);
             next.start().caughtUp();
             assertThat(next.row("a")).isEqualTo(total(3, 1111));
         }

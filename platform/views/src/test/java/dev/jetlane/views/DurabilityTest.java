@@ -181,11 +181,11 @@ class DurabilityTest {
             sendRounds(topic, 100);
             soon().until(() -> old.status().events() > 0);
             old.close();
-            fresh.views.carryOver(old.id, old.spec, fresh.id, fresh.spec);
+            fresh.views.storage().carryOver(old.id, old.spec, fresh.id, fresh.spec);
             sendRounds(topic, 5);
             assertRounds(fresh.start(), 105);
 
-            old.views.drop(old.id);
+            old.views.storage().drop(old.id, false);
             soon().until(() ->
                     BROKER.topics().describe(old.id.logTopic(Namespace.DEFAULT)).isEmpty());
             assertThat(old.rows.map().size()).isZero();

@@ -203,12 +203,14 @@ class RealEventsTest {
         for (int i = 1; i <= 20; i++) {
             RecordMetadata sent = BROKER.topics().await(Rig.send(totalsTopic, i % 4, null, amount("mine", 1)));
             totals.views
-                    .reflects(totals.id, totalsTopic, Map.of(sent.partition(), sent.offset()), Duration.ofSeconds(60))
+                    .waits(totals.id)
+                    .reflects(totalsTopic, Map.of(sent.partition(), sent.offset()), Duration.ofSeconds(60))
                     .join();
             assertThat(totals.row("mine")).isEqualTo(total(i, i));
         }
         assertThatThrownBy(() -> totals.views
-                        .reflects(totals.id, totalsTopic, Map.of(0, 1_000_000L), Duration.ofMillis(50))
+                        .waits(totals.id)
+                        .reflects(totalsTopic, Map.of(0, 1_000_000L), Duration.ofMillis(50))
                         .join())
                 .hasCauseInstanceOf(java.util.concurrent.TimeoutException.class);
     }

@@ -12,6 +12,7 @@ import dev.jetlane.api.Deployment;
 import dev.jetlane.api.spec.FoldSpec;
 import dev.jetlane.state.DeadLetter;
 import dev.jetlane.views.exchange.ViewExchange;
+import dev.jetlane.views.layout.PublishingRole;
 import dev.jetlane.views.layout.SpecSource;
 import dev.jetlane.views.layout.ViewId;
 import dev.jetlane.views.rows.Row;
@@ -25,15 +26,15 @@ import org.awaitility.core.ConditionFactory;
 
 /** A view or window on the {@link Rig}, started and stopped by the test as the supervisor would. */
 final class RunningView implements AutoCloseable {
-    private static final Map<ViewId, FoldSpec<?>> SPECS = new ConcurrentHashMap<>();
+    private static final Map<ViewId, FoldSpec> SPECS = new ConcurrentHashMap<>();
 
     final ViewId id;
-    final FoldSpec<?> spec;
+    final FoldSpec spec;
     final Views views = new Views(Rig.MEMBERS.get(0), Rig.BROKER);
     final Rows rows;
     Job job;
 
-    RunningView(FoldSpec<?> spec) {
+    RunningView(FoldSpec spec) {
         this.spec = spec;
         id = new ViewId(spec.name(), spec.version(), 1);
         rows = views.rows(id);
@@ -44,7 +45,7 @@ final class RunningView implements AutoCloseable {
         return new RunningView(declared(application)).start();
     }
 
-    static FoldSpec<?> declared(Application application) {
+    static FoldSpec declared(Application application) {
         return Deployment.of(List.of(application), Map.of()).folds().get(0);
     }
 
@@ -59,7 +60,7 @@ final class RunningView implements AutoCloseable {
         }
 
         @Override
-        public FoldSpec<?> spec() {
+        public FoldSpec spec() {
             return SPECS.get(id);
         }
 
@@ -68,7 +69,8 @@ final class RunningView implements AutoCloseable {
     }
 
     RunningView start() {
-        job = views.prepare(id, spec, null)
+        job = views.storage()
+                .prepare(id, spec, PublishingRole.NONE)
                 .map(layout -> Rig.MEMBERS
                         .get(0)
                         .getJet()
@@ -92,7 +94,7 @@ final class RunningView implements AutoCloseable {
     }
 
     ViewStatus status() {
-        return views.status(id, List.of(spec.events().topic()));
+        return views.status(id, spec.topics());
     }
 
     ViewStatus caughtUp() {

@@ -17,10 +17,12 @@ public final class Deployment {
     private final Map<String, String> settings;
     private final Set<String> askedSettings = new TreeSet<>();
     private final List<Topic> topics = new ArrayList<>();
-    private final List<FoldSpec<?>> folds = new ArrayList<>();
+    private final List<FoldSpec> folds = new ArrayList<>();
     private final List<ServiceBuilder> services = new ArrayList<>();
     private final Set<String> begun = new HashSet<>();
     private final Set<String> unfinished = new TreeSet<>();
+
+    private final List<Runnable> lastSteps = new ArrayList<>();
 
     private Deployment(Map<String, String> settings) {
         this.settings = Map.copyOf(settings);
@@ -86,11 +88,15 @@ public final class Deployment {
         return setting(key, "");
     }
 
-    void add(FoldSpec<?> fold) {
+    void add(FoldSpec fold) {
         if (!unfinished.remove(fold.name() + " " + fold.version())) {
             throw new IllegalArgumentException("'%s %s' is finished twice".formatted(fold.name(), fold.version()));
         }
         folds.add(fold);
+    }
+
+    void beforeFinishing(Runnable step) {
+        lastSteps.add(step);
     }
 
     private String begin(String name, String version) {
@@ -103,9 +109,10 @@ public final class Deployment {
     }
 
     private DeploymentSpec finish() {
+        lastSteps.forEach(Runnable::run);
         if (!unfinished.isEmpty()) {
             throw new IllegalArgumentException(
-                    "%s is unfinished; end a view with latest, reduce or fold, and a window with to"
+                    "%s is unfinished; end a view with latest, reduce or fold, a view on a view with map, join or total, and a window with to"
                             .formatted(unfinished));
         }
         for (String key : settings.keySet()) {
@@ -117,6 +124,6 @@ public final class Deployment {
         return new DeploymentSpec(
                 List.copyOf(topics),
                 List.copyOf(folds),
-                services.stream().map(ServiceBuilder::build).toList());
+                services.stream().map(service -> service.build(folds)).toList());
     }
 }

@@ -10,27 +10,56 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The part of a declaration that views and windows share: how a record gives a key and a time. */
-public abstract sealed class EventsBuilder<E, B extends EventsBuilder<E, B>> permits ViewBuilder, WindowBuilder {
-    final Deployment deployment;
+public abstract sealed class EventsBuilder<E, B extends EventsBuilder<E, B>>
+        permits Events, ViewBuilder, WindowBuilder {
     final String name;
-    final String version;
-    private final String topic;
-    private final Format<E> format;
+    final String topic;
+
+    private Format<E> format;
     private Functions.@Nullable Extract<E, ?> key;
     private boolean keyed;
     private Functions.@Nullable Extract<E, Instant> time;
     private @Nullable ZoneId zone;
     private @Nullable TimeUnit unit;
 
-    EventsBuilder(Deployment deployment, String name, String version, String topic, Format<E> format) {
-        this.deployment = deployment;
+    EventsBuilder(String name, String topic, Format<E> format) {
         this.name = name;
-        this.version = version;
         this.topic = Names.requireTopic(topic);
         this.format = format;
     }
 
     abstract B self();
+
+    /** Leaves out the events that fail the test. */
+    public final B filter(Functions.Test<E> keep) {
+        format = new Format.Filtered<>(format, keep);
+        return self();
+    }
+
+    final <T> Format<T> mapped(Functions.Extract<E, T> change) {
+        return new Format.Mapped<>(staged(), change);
+    }
+
+    final <T> Format<T> flattened(Functions.Extract<E, ? extends Iterable<T>> items) {
+        return new Format.Flattened<>(staged(), items);
+    }
+
+    private Format<E> staged() {
+        if (key != null) {
+            throw new IllegalArgumentException(
+                    "'%s' changes its events after keyedBy; call map and flatMap before it".formatted(name));
+        }
+        return time == null ? format : new Format.Timed<>(format, time);
+    }
+
+    /** Gives the builder of the next stage what holds for every stage. */
+    final <N extends EventsBuilder<?, ?>> N handTo(N next) {
+        EventsBuilder<?, ?> later = next;
+        later.keyed = keyed;
+        later.zone = zone;
+        later.unit = unit;
+        return next;
+    }
 
     /** Takes the key, as text, from the event. It does not matter how the producer keyed its records. */
     public final B keyedBy(Functions.Extract<E, ?> key) {

@@ -37,6 +37,30 @@ public final class Functions {
         void add(S state, E event, Arrival arrival);
     }
 
+    @FunctionalInterface
+    public interface Test<T> extends Serializable {
+        boolean test(T value);
+    }
+
+    /** Like {@link Add}, for an event or a timer's name, with a {@link Context}. */
+    @FunctionalInterface
+    public interface Handle<S, E> extends Serializable {
+        void handle(S state, E event, Context context);
+    }
+
+    /** Says what a command leads to, and changes nothing. It may throw a {@link Refusal}, which becomes the reply. */
+    @FunctionalInterface
+    public interface Decide<S, C, E> extends Serializable {
+        E decide(S state, C command);
+    }
+
+    /** Makes a row of a row and the one that it refers to, which may be missing. Null gives no row. */
+    @FunctionalInterface
+    public interface Join<A, B, R> extends Serializable {
+        @Nullable
+        R join(A row, @Nullable B joined);
+    }
+
     /** Makes a window's result once its slice has closed. */
     @FunctionalInterface
     public interface Finish<S, O> extends Serializable {

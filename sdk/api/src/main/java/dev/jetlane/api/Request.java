@@ -31,4 +31,17 @@ public interface Request {
      * after the broker has acknowledged it. A string goes as UTF-8, bytes as they are, anything else as JSON.
      */
     void publish(String topic, @Nullable String key, Object event);
+
+    /**
+     * Has a view decide a command for a key, in a POST. Returns once the event is committed, so a read that follows sees it.
+     * A request that repeats an {@code Idempotency-Key} within a day gets the first answer, for the same key and kind of command.
+     *
+     * @return the event: of its declared class where this jar declares the view, and otherwise as a map
+     * @throws Refusal as the view threw it
+     */
+    @SuppressWarnings("TypeParameterUnusedInFormals") // A view's type names only its rows.
+    <E> E ask(View<?> view, String key, Object command);
+
+    /** Like the other {@code ask}, and reads the event into a class of the caller's. */
+    <E> E ask(View<?> view, String key, Object command, Class<E> eventType);
 }

@@ -1,8 +1,13 @@
 package dev.jetlane.api;
 
+import dev.jetlane.api.spec.FoldSpec;
 import dev.jetlane.api.spec.ServiceSpec;
+import dev.jetlane.api.spec.ViewBody;
+import dev.jetlane.api.spec.ViewSpec;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -31,7 +36,7 @@ public final class ServiceBuilder {
         return this;
     }
 
-    /** Names the views that handlers look into with {@link Request#find} or {@link Request#page}. */
+    /** Names the views that handlers look into with {@link Request#find} or {@link Request#page}, or send commands to. */
     public ServiceBuilder reading(View<?>... views) {
         reads.addAll(List.of(views));
         return this;
@@ -77,12 +82,26 @@ public final class ServiceBuilder {
         return reading(views);
     }
 
-    ServiceSpec build() {
+    ServiceSpec build(List<FoldSpec> beside) {
         if (keyed == null && get == null && post == null) {
             throw new IllegalArgumentException(
                     "Service '%s' %s has no handler; call serving, joining, get or post".formatted(name, version));
         }
-        return new ServiceSpec(name, version, List.copyOf(reads), keyed, get, post, idempotent, tokenRequired);
+        return new ServiceSpec(
+                name, version, List.copyOf(reads), keyed, get, post, idempotent, tokenRequired, eventTypes(beside));
+    }
+
+    private Map<String, Class<?>> eventTypes(List<FoldSpec> beside) {
+        var types = new HashMap<String, Class<?>>();
+        for (FoldSpec fold : beside) {
+            if (fold instanceof ViewSpec<?> view
+                    && view.body() instanceof ViewBody.Handled<?, ?> handled
+                    && reads.stream().anyMatch(read -> read.name().equals(view.name()))) {
+                handled.decisions()
+                        .forEach(decision -> types.put(view.name() + " " + decision.name(), decision.event()));
+            }
+        }
+        return Map.copyOf(types);
     }
 
     /** The handler that follows {@link #joining(View)}. */

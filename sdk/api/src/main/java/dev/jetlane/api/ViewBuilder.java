@@ -2,24 +2,43 @@ package dev.jetlane.api;
 
 import dev.jetlane.api.spec.Aggregation;
 import dev.jetlane.api.spec.Format;
-import dev.jetlane.api.spec.ViewSpec;
+import dev.jetlane.api.spec.ViewBody;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
 /** Declares how events of type {@code E} become rows of type {@code R}. Ends with latest, reduce or fold. */
 public final class ViewBuilder<E, R> extends EventsBuilder<E, ViewBuilder<E, R>> {
+    private final ViewDeclaration<R> declaration;
     private final View<R> view;
     private @Nullable Duration expiry;
     private boolean deleteOnNull;
 
-    ViewBuilder(Deployment deployment, View<R> view, String version, String topic, Format<E> format) {
-        super(deployment, view.name(), version, topic, format);
-        this.view = view;
+    ViewBuilder(ViewDeclaration<R> declaration, String topic, Format<E> format) {
+        super(declaration.view.name(), topic, format);
+        this.declaration = declaration;
+        this.view = declaration.view;
     }
 
     @Override
     ViewBuilder<E, R> self() {
         return this;
+    }
+
+    /** Makes another event of each. Call it before {@code keyedBy}. */
+    public <T> ViewBuilder<T, R> map(Functions.Extract<E, T> change) {
+        return next(mapped(change));
+    }
+
+    /** Makes any number of events of each, and so several keys. One that fails is a dead letter by itself. */
+    public <T> ViewBuilder<T, R> flatMap(Functions.Extract<E, ? extends Iterable<T>> items) {
+        return next(flattened(items));
+    }
+
+    private <T> ViewBuilder<T, R> next(Format<T> format) {
+        var next = new ViewBuilder<>(declaration, topic, format);
+        next.expiry = expiry;
+        next.deleteOnNull = deleteOnNull;
+        return handTo(next);
     }
 
     /** Removes a row once it has not been written for this long. */
@@ -70,6 +89,6 @@ public final class ViewBuilder<E, R> extends EventsBuilder<E, ViewBuilder<E, R>>
     }
 
     private void end(Aggregation<E, R> aggregation) {
-        deployment.add(new ViewSpec<>(view, version, events(), aggregation, expiry, deleteOnNull));
+        declaration.end(new ViewBody.Folded<>(events(), aggregation, expiry, deleteOnNull));
     }
 }

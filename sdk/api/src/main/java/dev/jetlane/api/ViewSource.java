@@ -1,17 +1,30 @@
 package dev.jetlane.api;
 
 import dev.jetlane.api.spec.Format;
+import dev.jetlane.api.spec.Names;
 
-/** The first step of a view's declaration: where its events come from. */
+/** The first step of a view's declaration: what its rows are made from. */
 public final class ViewSource<R> {
-    private final Deployment deployment;
-    private final View<R> view;
-    private final String version;
+    private final ViewDeclaration<R> declaration;
 
     ViewSource(Deployment deployment, View<R> view, String version) {
-        this.deployment = deployment;
-        this.view = view;
-        this.version = version;
+        this.declaration = new ViewDeclaration<>(deployment, view, version);
+    }
+
+    /** Publishes each committed row under its key, and a record with no value for a deletion. */
+    public ViewSource<R> changesTo(String topic) {
+        declaration.changesTopic = Names.requireTopic(topic);
+        return this;
+    }
+
+    /** Keeps a state for each key, which several topics, timers and commands may change, and shows it as a row. */
+    public <S> StateBuilder<S, R> state(Functions.Create<S> create, Functions.Extract<S, R> row) {
+        return new StateBuilder<>(declaration, create, row);
+    }
+
+    /** Builds on the rows of another view's active version. */
+    public <S> RowsBuilder<S, R> from(View<S> source) {
+        return new RowsBuilder<>(declaration, source);
     }
 
     /**
@@ -19,10 +32,10 @@ public final class ViewSource<R> {
      * underscores; unknown fields are ignored; a missing primitive field makes the record a dead letter.
      */
     public <E> ViewBuilder<E, R> from(String topic, Class<E> eventType) {
-        return new ViewBuilder<>(deployment, view, version, topic, new Format.Json<>(eventType));
+        return new ViewBuilder<>(declaration, topic, new Format.Json<>(eventType));
     }
 
     public <E> ViewBuilder<E, R> from(String topic, Decoder<E> decoder) {
-        return new ViewBuilder<>(deployment, view, version, topic, new Format.Bytes<>(decoder));
+        return new ViewBuilder<>(declaration, topic, new Format.Bytes<>(decoder));
     }
 }

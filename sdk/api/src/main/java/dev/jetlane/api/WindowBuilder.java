@@ -7,17 +7,37 @@ import java.time.Duration;
 
 /** Declares how events are cut into time slices. Time is the record timestamp unless {@code timedBy} is called. */
 public final class WindowBuilder<E> extends EventsBuilder<E, WindowBuilder<E>> {
+    private final Deployment deployment;
+    private final String version;
     private Duration size = Duration.ZERO;
     private Duration step = Duration.ZERO;
     private Duration lateness = Duration.ofSeconds(1);
 
     WindowBuilder(Deployment deployment, String name, String version, String topic, Format<E> format) {
-        super(deployment, name, version, topic, format);
+        super(name, topic, format);
+        this.deployment = deployment;
+        this.version = version;
     }
 
     @Override
     WindowBuilder<E> self() {
         return this;
+    }
+
+    /** See {@link ViewBuilder#map}. */
+    public <T> WindowBuilder<T> map(Functions.Extract<E, T> change) {
+        return next(mapped(change));
+    }
+
+    /** See {@link ViewBuilder#flatMap}. */
+    public <T> WindowBuilder<T> flatMap(Functions.Extract<E, ? extends Iterable<T>> items) {
+        return next(flattened(items));
+    }
+
+    private <T> WindowBuilder<T> next(Format<T> format) {
+        return handTo(new WindowBuilder<>(deployment, name, version, topic, format))
+                .sliding(size, step)
+                .allowedLateness(lateness);
     }
 
     public WindowBuilder<E> tumbling(Duration size) {

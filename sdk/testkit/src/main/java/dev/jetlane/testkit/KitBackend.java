@@ -1,65 +1,128 @@
 package dev.jetlane.testkit;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.jetlane.api.Page;
 import dev.jetlane.api.spec.FoldSpec;
+import dev.jetlane.api.spec.ViewCycles;
+import dev.jetlane.api.spec.ViewSpec;
 import dev.jetlane.binding.Binding;
 import dev.jetlane.binding.JsonReader;
 import dev.jetlane.dispatcher.handler.Backend;
-import dev.jetlane.engine.event.SourceRecord;
+import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.operator.Output;
+import dev.jetlane.engine.plan.OwnTopics;
 import dev.jetlane.engine.plan.Plan;
-import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The event side of a test: topics of one partition each, the views and windows that read them, and the clock. */
 final class KitBackend implements Backend {
+    private static final int MAX_RECORDS_AT_ONCE = 1_000_000;
+
     private final List<Folding<?>> foldings = new ArrayList<>();
     private final Map<String, List<Published>> topics = new HashMap<>();
-
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
 
-    KitBackend(List<FoldSpec<?>> specs, Binding binding) {
-        specs.forEach(spec -> foldings.add(new Folding<>(Plan.of(spec, binding))));
+    private record Names(String loop) implements OwnTopics {
+        @Override
+        public String changesOf(String view) {
+            return Folding.changesOf(view);
+        }
+    }
+
+    /** Of a view's versions, the one that was declared last is active. */
+    KitBackend(List<FoldSpec> specs, Binding binding) {
+        for (int i = 0; i < specs.size(); i++) {
+            FoldSpec spec = specs.get(i);
+            boolean last = specs.subList(i + 1, specs.size()).stream()
+                    .noneMatch(later -> later.name().equals(spec.name()));
+            foldings.add(new Folding<>(Plan.of(spec, new Names("_loop." + i), binding), spec.version(), last));
+        }
+        var sources = new HashMap<String, List<String>>();
+        for (FoldSpec spec : specs) {
+            if (spec instanceof ViewSpec<?> view) {
+                view.body().sources().forEach(source -> {
+                    serving(source.name());
+                    sources.computeIfAbsent(view.name(), any -> new ArrayList<>())
+                            .add(source.name());
+                });
+            }
+        }
+        ViewCycles.requireNone(sources);
     }
 
     Instant now() {
         return now;
     }
 
+    /** Stops wherever something is due, so that timers fire in their order and at their times. */
     void advanceTo(Instant time) {
         if (time.isBefore(now)) {
             throw new IllegalArgumentException("The clock is at %s and cannot go back to %s".formatted(now, time));
         }
-        long quiet = Duration.between(now, time).toMillis();
-        now = time;
-        foldings.forEach(folding -> commit(folding, quiet));
+        do {
+            long from = now.toEpochMilli();
+            long due = foldings.stream()
+                    .mapToLong(Folding::waitsUntil)
+                    .filter(until -> until > from)
+                    .min()
+                    .orElse(Long.MAX_VALUE);
+            now = due < time.toEpochMilli() ? Instant.ofEpochMilli(due) : time;
+            settle(new ArrayDeque<>(), now.toEpochMilli() - from);
+        } while (now.isBefore(time));
     }
 
     void append(String topic, @Nullable String key, byte @Nullable [] value) {
-        List<Published> log = topics.computeIfAbsent(topic, name -> new ArrayList<>());
-        var record = new SourceRecord(
-                0, 0, 0, log.size(), now.toEpochMilli(), key == null ? null : key.getBytes(UTF_8), value);
-        log.add(new Published(key, requireNonNullElse(Folding.text(value), ""), now));
-        // Every reader has the record before any publishes, so that each gets a topic's records in order.
-        List<Folding<?>> readers = foldings.stream()
-                .filter(folding -> folding.plan().topics().contains(topic))
-                .toList();
-        readers.forEach(folding -> folding.add(record, now.toEpochMilli()));
-        readers.forEach(folding -> commit(folding, 0));
+        settle(new ArrayDeque<>(List.of(new Output(topic, key, value, Map.of()))), 0);
     }
 
-    private void commit(Folding<?> folding, long quietMillis) {
-        folding.commit(now.toEpochMilli(), quietMillis)
-                .forEach(output -> append(output.topic(), output.key(), output.value()));
+    /** Hands the records, and all that follows from them, to their readers. Timers fire only while none is on its way. */
+    private void settle(Queue<Output> records, long quietMillis) {
+        long time = now.toEpochMilli();
+        long quiet = quietMillis;
+        int count = 0;
+        do {
+            for (Output record = records.poll(); record != null; record = records.poll()) {
+                List<Published> log = topics.computeIfAbsent(record.topic(), name -> new ArrayList<>());
+                log.add(new Published(record.key(), requireNonNullElse(Folding.text(record.value()), ""), now));
+                for (Folding<?> folding : foldings) {
+                    if (folding.add(record, log.size() - 1, time)) {
+                        records.addAll(folding.commit(time, 0, false));
+                    }
+                }
+                count++;
+                requireEnd(count);
+            }
+            for (Folding<?> folding : foldings) {
+                records.addAll(folding.commit(time, quiet, records.isEmpty()));
+            }
+            quiet = 0;
+            requireEnd(++count);
+        } while (!records.isEmpty() || foldings.stream().anyMatch(Folding::hasChanges));
+    }
+
+    private static void requireEnd(int steps) {
+        if (steps > MAX_RECORDS_AT_ONCE) {
+            throw new IllegalStateException(
+                    "The views go on publishing to one another, or setting timers that are due, for ever");
+        }
+    }
+
+    @Override
+    public byte[] ask(String view, String key, String id, boolean repeatable, String name, byte[] command) {
+        Folding<?> folding = serving(view);
+        Command.Answer answer = folding.decide(Command.of(key, id, repeatable, name, command), now.toEpochMilli());
+        settle(new ArrayDeque<>(folding.commit(now.toEpochMilli(), 0, false)), 0);
+        return answer.event();
     }
 
     List<Published> published(String topic) {
@@ -70,15 +133,16 @@ final class KitBackend implements Backend {
         return foldings.stream().flatMap(Folding::deadLetters).toList();
     }
 
-    /** The rows of the version that was declared last. */
     NavigableMap<String, byte[]> rows(String view) {
+        return serving(view).rows();
+    }
+
+    private Folding<?> serving(String view) {
         return foldings.stream()
-                .filter(folding ->
-                        folding.plan().keepsRows() && folding.plan().name().equals(view))
-                .reduce((earlier, later) -> later)
+                .filter(folding -> folding.serves(view))
+                .findFirst()
                 .orElseThrow(() -> new IllegalArgumentException(
-                        "View '%s' is not declared; pass its application to TestKit.of too".formatted(view)))
-                .rows();
+                        "View '%s' is not declared; pass its application to TestKit.of too".formatted(view)));
     }
 
     @Override

@@ -129,7 +129,7 @@ public final class TestKit {
         return events.now();
     }
 
-    /** Moves the clock, which closes windows and expires rows. */
+    /** Moves the clock, which fires timers, closes windows and expires rows. */
     public void advance(Duration time) {
         advanceTo(now().plus(time));
     }

@@ -33,7 +33,7 @@ public final class PlainView {
     private PlainView() {}
 
     /** Fields are matched by name as events' fields are. A record with no value deletes its key's row. */
-    public static ViewSpec<?, ?> of(
+    public static ViewSpec<?> of(
             String name, String version, String topic, String keyField, @Nullable String timeField, TimeRules times) {
         Application plain = deployment -> {
             ViewBuilder<JsonNode, JsonNode> view = deployment
@@ -47,7 +47,7 @@ public final class PlainView {
             }
             view.latest();
         };
-        return (ViewSpec<?, ?>) Deployment.of(List.of(plain), Map.of()).folds().get(0);
+        return (ViewSpec<?>) Deployment.of(List.of(plain), Map.of()).folds().get(0);
     }
 
     /** Reads a user's word for a zone. */

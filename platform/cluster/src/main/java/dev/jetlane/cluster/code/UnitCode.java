@@ -22,17 +22,17 @@ public final class UnitCode implements AutoCloseable {
         this.hold = hold;
     }
 
-    public FoldSpec<?> fold() {
+    public FoldSpec fold() {
         if (unit instanceof ViewUnit view && view.input().plain() != null) {
             return view.input()
                     .plain()
                     .declaration(view.name(), view.version(), view.input().topic());
         }
-        return (FoldSpec<?>) unit.declarationIn(jar().spec());
+        return (FoldSpec) unit.declarationIn(jar().spec());
     }
 
-    public ViewSpec<?, ?> view() {
-        return (ViewSpec<?, ?>) fold();
+    public ViewSpec<?> view() {
+        return (ViewSpec<?>) fold();
     }
 
     public ServiceSpec service() {

@@ -1,5 +1,6 @@
 package dev.jetlane.cluster.deploy;
 
+import dev.jetlane.api.spec.ViewCycles;
 import dev.jetlane.cluster.control.ControlChange;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.deploy.Inspection.Declared;
@@ -8,6 +9,7 @@ import dev.jetlane.cluster.routes.ServiceAccess;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.FoldUnit;
 import dev.jetlane.cluster.units.PendingCarryOver;
+import dev.jetlane.cluster.units.Publishers;
 import dev.jetlane.cluster.units.Retired;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
@@ -17,6 +19,7 @@ import dev.jetlane.dispatcher.VersionId;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Namespace;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -72,6 +75,16 @@ final class Admission {
             throw Refused.conflict("At most %d versions can be deployed at once; undeploy some", MAX_UNITS);
         }
         added.forEach(unit -> check(state, unit, after));
+        var sources = new HashMap<String, List<String>>();
+        after.stream()
+                .filter(ViewUnit.class::isInstance)
+                .forEach(view -> sources.computeIfAbsent(view.name(), any -> new ArrayList<>())
+                        .addAll(view.reads()));
+        try {
+            ViewCycles.requireNone(sources);
+        } catch (IllegalArgumentException cycle) {
+            throw Refused.conflict("%s", cycle.getMessage());
+        }
         return added;
     }
 
@@ -103,6 +116,8 @@ final class Admission {
                 .filter(carry -> carry.from().equals(unit.version()) || carry.failure() == null)
                 .isPresent()) {
             throw Refused.conflict("The rows of '%s' are being carried over; try again when that is done", unit.name());
+        } else if (state.get(Publishers.HANDOVERS, unit.name()).isPresent()) {
+            throw Refused.conflict("The view '%s' is being switched; try again when that is done", unit.name());
         } else if (last) {
             List<Unit> readers = state.all(Unit.ALL).values().stream()
                     .filter(other -> other.reads().contains(unit.name()))
@@ -145,6 +160,9 @@ final class Admission {
         }
         if (unit instanceof ServiceUnit service) {
             ServiceAccess.checkKept(state, service);
+        }
+        if (state.get(Publishers.HANDOVERS, unit.name()).isPresent()) {
+            throw Refused.unavailable("The view '%s' is being switched; try again shortly", unit.name());
         }
         if (unit instanceof FoldUnit fold) {
             fold.topics().forEach(Admission::checkTopic);

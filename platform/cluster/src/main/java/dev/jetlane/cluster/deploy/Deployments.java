@@ -15,6 +15,7 @@ import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.FoldUnit;
 import dev.jetlane.cluster.units.PendingCarryOver;
 import dev.jetlane.cluster.units.PipelineUnit;
+import dev.jetlane.cluster.units.Publishers;
 import dev.jetlane.cluster.units.Retired;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.ViewUnit;
@@ -192,6 +193,9 @@ public final class Deployments {
             for (Unit unit : additions) {
                 if (options.republish() && unit instanceof WindowUnit window) {
                     change.remove(WindowUnit.PUBLISHED, window.resultsKey());
+                } else if (options.republish()
+                        && ActiveVersion.unit(state, unit.name()).isEmpty()) {
+                    change.remove(Publishers.TAKEOVERS, unit.name());
                 }
             }
             if (options.once() != null) {

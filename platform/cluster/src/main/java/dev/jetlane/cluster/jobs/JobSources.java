@@ -48,7 +48,7 @@ public final class JobSources {
         }
     }
 
-    private record FoldLease(FoldSpec<?> spec, UnitCode code) implements SpecSource.Lease {
+    private record FoldLease(FoldSpec spec, UnitCode code) implements SpecSource.Lease {
         @Override
         public void close() {
             code.close();

@@ -5,10 +5,12 @@ import dev.jetlane.binding.JsonReader;
 import dev.jetlane.cluster.member.ClusterFailures;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.handler.Backend;
+import dev.jetlane.engine.event.Command;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.views.rows.Row;
 import dev.jetlane.views.rows.RowPage;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -17,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives handlers the rows of each view's active version, and the broker to publish to. */
 public record ViewBackend(ViewCatalog views, Publisher publisher) implements Backend {
+    /** A little less than a request may take, so that its caller is told why. */
+    private static final Duration ASKING = Duration.ofSeconds(9);
+
     @Override
     public <R> @Nullable R find(String view, String key, JsonReader<R> reader) {
         try {
@@ -55,6 +60,12 @@ public record ViewBackend(ViewCatalog views, Publisher publisher) implements Bac
                         // The publisher says this also of a write that may yet land.
                         ? Refused.timedOut("%s", refusal.getMessage())
                         : failure));
+    }
+
+    @Override
+    public byte[] ask(String view, String key, String id, boolean repeatable, String name, byte[] command) {
+        return views.ask(view, Command.of(key, id, repeatable, name, command), ASKING)
+                .event();
     }
 
     private static RuntimeException translated(RuntimeException failure) {

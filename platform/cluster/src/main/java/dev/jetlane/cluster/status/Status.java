@@ -45,6 +45,10 @@ public record Status(
      * One version of a view or window.
      *
      * @param state {@code running}, {@code restoring}, {@code waiting} for its topic, or {@code failing}
+     * @param resultTopic where a window's results, or a view's changes, are published
+     * @param sources the views that it is built on
+     * @param commandTopics those of its topics that hold the events of its commands
+     * @param timers those that wait
      * @param lag -1 where it is not known
      * @param progress the share of its topic that it has read, from 0 to 1
      */
@@ -54,6 +58,9 @@ public record Status(
             String version,
             String topic,
             @Nullable String resultTopic,
+            List<String> topics,
+            List<String> sources,
+            List<String> commandTopics,
             String state,
             long rows,
             long bytes,
@@ -61,6 +68,7 @@ public record Status(
             long deadLetters,
             long missed,
             long events,
+            long timers,
             double progress,
             @Nullable String problem) {}
 

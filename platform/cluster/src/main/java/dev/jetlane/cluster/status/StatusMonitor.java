@@ -13,6 +13,7 @@ import dev.jetlane.cluster.units.PendingCarryOver;
 import dev.jetlane.cluster.units.PipelineUnit;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.cluster.units.WindowUnit;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.VersionId;
@@ -125,7 +126,8 @@ public final class StatusMonitor implements AutoCloseable {
         folds.forEach(fold -> figures.put(
                 fold,
                 ask(
-                        () -> catalog.engine().status(fold.viewId(), reachable ? fold.topics() : List.of()),
+                        () -> catalog.engine()
+                                .status(fold.viewId(), reachable ? fold.inputs(broker.namespace()) : List.of()),
                         ViewStatus.UNKNOWN)));
         var missing = ask(() -> reachable ? missingTopics(folds) : Set.<String>of(), Set.<String>of());
 
@@ -219,7 +221,12 @@ public final class StatusMonitor implements AutoCloseable {
                 unit.kind(),
                 unit.version(),
                 String.join(", ", unit.topics()),
-                unit instanceof WindowUnit window ? window.resultTopic() : null,
+                unit instanceof WindowUnit window
+                        ? window.resultTopic()
+                        : unit instanceof ViewUnit view ? view.flow().changesTopic() : null,
+                unit.topics(),
+                unit.reads(),
+                unit instanceof ViewUnit view ? view.flow().decided() : List.of(),
                 state,
                 figures.rows(),
                 figures.bytes(),
@@ -227,6 +234,7 @@ public final class StatusMonitor implements AutoCloseable {
                 figures.deadLetters(),
                 figures.missed(),
                 figures.events(),
+                figures.timers(),
                 progress,
                 problem);
     }

@@ -2,9 +2,7 @@ package dev.jetlane.cluster.supervisor;
 
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.cluster.code.DeployedCode;
-import dev.jetlane.cluster.code.UnitCode;
 import dev.jetlane.cluster.control.Control;
-import dev.jetlane.cluster.control.ControlChange;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.jars.JarStore;
 import dev.jetlane.cluster.jars.StoredJar;
@@ -12,13 +10,10 @@ import dev.jetlane.cluster.jobs.JobSources;
 import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.cluster.subscriptions.StoredSubscriptions;
 import dev.jetlane.cluster.units.FoldUnit;
-import dev.jetlane.cluster.units.PendingCarryOver;
 import dev.jetlane.cluster.units.PipelineUnit;
 import dev.jetlane.cluster.units.Retired;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
-import dev.jetlane.cluster.units.ViewUnit;
-import dev.jetlane.cluster.units.WindowUnit;
 import dev.jetlane.cluster.views.SqlMappings;
 import dev.jetlane.dispatcher.ServiceMaps;
 import dev.jetlane.dispatcher.directory.Gateways;
@@ -26,37 +21,29 @@ import dev.jetlane.dispatcher.job.ServiceJob;
 import dev.jetlane.messaging.subscription.Subscription;
 import dev.jetlane.messaging.subscription.SubscriptionJob;
 import dev.jetlane.state.Broker;
-import dev.jetlane.state.TopicInfo;
 import dev.jetlane.views.Views;
-import dev.jetlane.views.layout.PublishedResults;
-import dev.jetlane.views.layout.ViewLayout;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
-import org.jspecify.annotations.Nullable;
 
 /** Turns the control state into what the supervisor should see to. */
 public final class Goals {
-    private static final Duration TOPIC_CHECK = Duration.ofSeconds(1);
+
     private static final Duration DRAIN = Duration.ofSeconds(15);
     private static final Duration ABANDONED = Duration.ofMinutes(10);
 
     private final HazelcastInstance member;
     private final Broker broker;
     private final Control control;
-    private final DeployedCode deployed;
+
     private final SqlMappings mappings;
-    private final Views views;
+    private final FoldGoals folds;
     private final JarStore jars;
     private final PipelineGoals pipelines;
-    private volatile Map<String, TopicInfo> sources = Map.of();
+
     private volatile List<String> unusedJars = List.of();
     private volatile long nextSweep = System.nanoTime();
 
@@ -70,9 +57,9 @@ public final class Goals {
         this.member = member;
         this.broker = broker;
         this.control = control;
-        this.deployed = deployed;
+
         this.mappings = mappings;
-        this.views = views;
+        this.folds = new FoldGoals(broker, control, deployed, views);
         this.jars = new JarStore(broker);
         this.pipelines = new PipelineGoals(member, control, deployed);
     }
@@ -92,17 +79,7 @@ public final class Goals {
                         Duration.ofSeconds(2),
                         () -> Routes.directory(state).publish(member)));
 
-        List<FoldUnit> folds = Unit.all(state, FoldUnit.class);
-        folds.forEach(unit -> goals.put(unit.jobName(), fold(unit, WindowUnit.published(state, unit))));
-        state.all(PendingCarryOver.ALL).forEach((view, carry) -> {
-            ViewUnit from = Unit.find(state, ViewUnit.class, view, carry.from()).orElseThrow();
-            ViewUnit to = Unit.find(state, ViewUnit.class, view, carry.to()).orElseThrow();
-            goals.remove(to.jobName());
-            if (carry.failure() == null) {
-                goals.put(from.jobName(), new Goal.Stop(to, () -> {}, () -> carryOver(from, to)));
-            }
-        });
-        goals.putAll(pipelines.of(state));
+        goals.putAll(folds.of(state));
         state.all(Retired.ALL)
                 .values()
                 .forEach(retired -> goals.put(
@@ -115,12 +92,6 @@ public final class Goals {
                 .values()
                 .forEach(gone -> goals.put(gone.jobName(), new Goal.Stop(gone, () -> {}, () -> remove(gone))));
 
-        Set<String> topics =
-                folds.stream().flatMap(fold -> fold.topics().stream()).collect(Collectors.toSet());
-        goals.put(
-                "source topics",
-                new Goal.Repeat(
-                        topics, TOPIC_CHECK, () -> sources = broker.topics().describe(topics)));
         goals.put("SQL mappings", new Goal.Repeat(state.revision(), Duration.ofSeconds(3), this::expose));
         goals.put("unused jars", new Goal.Repeat("", ABANDONED, this::sweepJars));
         return goals;
@@ -134,47 +105,8 @@ public final class Goals {
                 true);
     }
 
-    private Goal fold(FoldUnit unit, @Nullable PublishedResults published) {
-        Supplier<Optional<ViewLayout>> prepare = () -> {
-            try (UnitCode code = deployed.open(unit)) {
-                return views.prepare(unit.viewId(), code.fold(), published);
-            }
-        };
-        Object inputs = List.of(
-                unit,
-                unit.topics().stream()
-                        .map(topic -> Optional.ofNullable(sources.get(topic)))
-                        .toList());
-        return new Goal.Run<>(
-                inputs, prepare, layout -> JobDefinition.of(views.job(layout, JobSources.fold(unit))), false);
-    }
-
     private void expose() {
         mappings.reconcile(member.getCluster().getMembers());
-    }
-
-    private void carryOver(ViewUnit from, ViewUnit to) {
-        // With a stale state, this could copy over a version that has begun to run.
-        if (control.refresh().get(PendingCarryOver.ALL, to.name()).isEmpty()) {
-            return;
-        }
-        Consumer<ControlChange> outcome = copyRows(from, to);
-        control.update((state, change) -> {
-            if (state.all(Unit.ALL).containsValue(to)) {
-                outcome.accept(change);
-            }
-        });
-    }
-
-    private Consumer<ControlChange> copyRows(ViewUnit from, ViewUnit to) {
-        try (UnitCode code = deployed.open(to);
-                UnitCode old = deployed.open(from)) {
-            views.carryOver(from.viewId(), old.view(), to.viewId(), code.view());
-            return change -> change.remove(PendingCarryOver.ALL, to.name());
-        } catch (IllegalArgumentException unreadable) {
-            var failed = new PendingCarryOver(from.version(), to.version(), unreadable.getMessage());
-            return change -> change.put(PendingCarryOver.ALL, to.name(), failed);
-        }
     }
 
     /** Requests have a deadline that is shorter than this wait, so nothing can be in flight after it. */
@@ -200,11 +132,9 @@ public final class Goals {
         } else if (unit instanceof PipelineUnit pipeline) {
             pipelines.drop(state, pipeline);
         } else if (unit instanceof FoldUnit fold) {
-            if (fold instanceof WindowUnit window) {
-                rememberResults(window, state);
-            }
+
             mappings.release(fold.viewId());
-            views.drop(fold.viewId());
+            folds.drop(state, fold);
         }
         StoredJar jar = unit.jar();
         if (jar != null && !Unit.jars(state.all(Unit.ALL).values()).contains(jar)) {
@@ -215,16 +145,6 @@ public final class Goals {
                 change.remove(Retired.ALL, unit.key());
             }
         });
-    }
-
-    private void rememberResults(WindowUnit window, ControlState state) {
-        try (UnitCode code = deployed.open(window)) {
-            views.published(window.viewId(), code.fold(), WindowUnit.published(state, window))
-                    .ifPresent(results -> control.update(
-                            (latest, change) -> change.put(WindowUnit.PUBLISHED, window.resultsKey(), results)));
-        } catch (IllegalArgumentException | LinkageError neverRan) {
-            // Code that cannot be loaded has published nothing, and must not keep its window from being removed.
-        }
     }
 
     private void remove(Subscription deleted) {

@@ -39,7 +39,7 @@ public final class SqlMappings {
     public synchronized void reconcile() {
         for (ViewUnit view : ActiveVersion.units(control.state())) {
             try (UnitCode declared = code.open(view)) {
-                ViewSpec<?, ?> spec = declared.view();
+                ViewSpec<?> spec = declared.view();
                 if (List.of(view).equals(exposed.get(view.name()))) {
                     continue;
                 }

@@ -5,20 +5,26 @@ import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.member.Members;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.PendingCarryOver;
+import dev.jetlane.cluster.units.Publishers;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
+import dev.jetlane.threads.Waiting;
 import dev.jetlane.views.upgrade.ViewPause;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** Moves a view from one of its versions to another. The version that was active keeps running, as the way back. */
 public final class Upgrades {
     private static final Duration CATCH_UP = Duration.ofSeconds(5);
 
+    private static final Duration HANDOVER = Duration.ofSeconds(30);
     private static final Duration LAST_LOOK = Duration.ofSeconds(1);
 
     private final Members members;
@@ -47,7 +53,10 @@ public final class Upgrades {
         ControlState state = control.refresh();
         ViewUnit candidate = ViewCatalog.find(state, view, version);
         ViewUnit active = ViewCatalog.find(state, view, null);
-        if (!hasCaughtUp(candidate)) {
+        // One that follows the active version reads no further than that, which may be stuck.
+        if (!views.isRestored(candidate)
+                || (Publishers.roleOf(state, candidate).follows() == null
+                        && !hasRead(candidate, candidate.topics(), CATCH_UP))) {
             throw notCaughtUp(candidate);
         }
         if (active.equals(candidate)) {
@@ -55,25 +64,30 @@ public final class Upgrades {
             return;
         }
         // The active version stands still, so that the other can be known to have all that a reader may have seen.
-        try (ViewPause pause = views.engine().pause(active.viewId())) {
-            pause.await(CATCH_UP);
-            if (!views.engine().passes(candidate.viewId(), active.viewId(), CATCH_UP)) {
+        try (ViewPause unused = views.engine().pause(active.viewId())) {
+            if (!hasPassed(candidate, active, CATCH_UP)) {
                 throw notCaughtUp(candidate);
             }
             // Members hear of a change at different moments. Holding reads first means that nobody who has seen a row
-            // of
-            // the new version can be answered from the old one.
+            // of the new version can be answered from the old one.
             point(
                     candidate,
                     old -> new ActiveVersion(
                             old.version(), old.previous(), Instant.now().plus(ActiveVersion.LONGEST_HOLD)));
-            // A version that is failing cannot be paused, and one that restarts moves again.
-            if (!views.engine().passes(candidate.viewId(), active.viewId(), LAST_LOOK)) {
+            // The active version may have been applying what it had read before the pause.
+            if (!hasPassed(candidate, active, LAST_LOOK)) {
                 point(candidate, old -> new ActiveVersion(old.version(), old.previous()));
                 throw notCaughtUp(candidate);
             }
             point(candidate, old -> new ActiveVersion(version, old.version()));
         }
+        // So that the version which was active can be undeployed at once.
+        control.await(latest -> latest.get(Publishers.HANDOVERS, view).isEmpty(), HANDOVER);
+    }
+
+    private boolean hasPassed(ViewUnit candidate, ViewUnit active, Duration timeout) {
+        return Waiting.until(() -> views.engine().hasPassed(candidate.viewId(), active.viewId()), timeout)
+                && hasRead(candidate, candidate.flow().decided(), timeout);
     }
 
     private static Refused notCaughtUp(ViewUnit candidate) {
@@ -99,29 +113,29 @@ public final class Upgrades {
                 throw Refused.conflict("The view '%s' is being changed; try again", view);
             }
             if (!ActiveVersion.is(state, candidate)) {
-                change.put(
-                        ActiveVersion.ALL,
-                        view,
-                        move.apply(state.get(ActiveVersion.ALL, view).orElseThrow()));
+                ActiveVersion next =
+                        move.apply(state.get(ActiveVersion.ALL, view).orElseThrow());
+                change.put(ActiveVersion.ALL, view, next);
+                if (next.version().equals(candidate.version())) {
+                    Publishers.stageSwitch(state, change, ViewCatalog.find(state, view, null), candidate);
+                }
             }
         });
         RevisionBarrier.await(members, after.revision());
     }
 
-    private boolean hasCaughtUp(ViewUnit view) {
-        return views.isRestored(view) && view.topics().stream().allMatch(topic -> hasRead(view, topic));
-    }
-
-    private boolean hasRead(ViewUnit view, String name) {
-        var last = new HashMap<Integer, Long>();
-        broker.topics()
-                .describe(name)
-                .ifPresent(topic -> broker.topics()
-                        .ends(topic.topicPartitions())
-                        .forEach((partition, end) -> last.put(partition.partition(), end - 1)));
-        last.values().removeIf(offset -> offset < 0);
-        return views.engine()
-                .reflects(view.viewId(), name, last, CATCH_UP)
+    /** Whether the view reads all that these topics, and the views that it is built on, hold now. */
+    private boolean hasRead(ViewUnit view, List<String> topics, Duration timeout) {
+        Stream<CompletableFuture<Void>> read = broker.topics().describe(topics).values().stream()
+                .map(topic -> {
+                    var last = new HashMap<Integer, Long>();
+                    broker.topics()
+                            .ends(topic.topicPartitions())
+                            .forEach((partition, end) -> last.put(partition.partition(), end - 1));
+                    last.values().removeIf(offset -> offset < 0);
+                    return views.engine().waits(view.viewId()).reflects(topic.name(), last, timeout);
+                });
+        return ChainWaits.all(Stream.concat(read, Stream.of(views.catchesUpWithSources(view, timeout))))
                 .handle((done, failure) -> failure == null)
                 .join();
     }

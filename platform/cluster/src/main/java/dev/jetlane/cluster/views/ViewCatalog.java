@@ -8,6 +8,7 @@ import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.FoldUnit;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.ViewUnit;
+import dev.jetlane.engine.event.Command;
 import dev.jetlane.messaging.Position;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
@@ -17,19 +18,26 @@ import dev.jetlane.views.layout.ViewId;
 import dev.jetlane.views.rows.Rows;
 import java.time.Duration;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Finds a view's rows by its name, on a member or a client. Thread-safe. */
 public final class ViewCatalog {
+    private static final Duration FIRST_PATIENCE = Duration.ofMillis(250);
+    private static final Duration LONGEST_PATIENCE = Duration.ofSeconds(1);
+
     private final Views engine;
     private final Control control;
+    private final ChainWaits chains;
     private final SwitchHolds holds = new SwitchHolds(System::nanoTime);
     private volatile Snapshot snapshot = new Snapshot(ControlState.EMPTY, Map.of(), Map.of());
 
@@ -39,6 +47,7 @@ public final class ViewCatalog {
     public ViewCatalog(HazelcastInstance hazelcast, Broker broker, Control control) {
         this.engine = new Views(hazelcast, broker);
         this.control = control;
+        this.chains = new ChainWaits(engine, control, broker.namespace());
     }
 
     public Views engine() {
@@ -86,14 +95,42 @@ public final class ViewCatalog {
         }
     }
 
-    /** Completes when those of the views that read the positions' topics have applied the records up to them. */
+    /** Completes when the views have all that follows from the records up to these positions, through other views too. */
     public CompletableFuture<Void> reflects(Collection<ViewUnit> views, List<Position> positions, Duration timeout) {
-        return CompletableFuture.allOf(views.stream()
-                .flatMap(view -> positions.stream()
-                        .filter(position -> view.topics().contains(position.topic()))
-                        .map(position ->
-                                engine.reflects(view.viewId(), position.topic(), position.lastOffsets(), timeout)))
-                .toArray(CompletableFuture<?>[]::new));
+        return ChainWaits.all(views.stream()
+                        .flatMap(view -> positions.stream().map(position -> chains.reflects(view, position, timeout))))
+                .orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    /** Completes when a view has all that the views which it is built on have committed by now. */
+    CompletableFuture<Void> catchesUpWithSources(ViewUnit view, Duration timeout) {
+        return chains.catchesUp(view, timeout).orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
+    }
+
+    /** Has the active version decide a command. It is sent until it is answered, through failures and switches. */
+    public Command.Answer ask(String view, Command command, Duration timeout) {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        Duration patience = FIRST_PATIENCE;
+        while (System.nanoTime() - deadline < 0 && !Thread.currentThread().isInterrupted()) {
+            ViewUnit active = find(afterSwitch(view), view, null);
+            if (active.flow().decided().isEmpty()) {
+                throw new IllegalStateException(
+                        "The %s decides no commands; declare them with decide".formatted(active));
+            }
+            try {
+                Optional<Command.Answer> answer =
+                        engine.commands(active.viewId()).send(command, patience);
+                if (answer.isPresent()) {
+                    return answer.get();
+                }
+            } catch (HazelcastException clusterIsChanging) {
+                // Sent again below.
+            }
+            patience = Collections.min(List.of(patience.multipliedBy(2), LONGEST_PATIENCE));
+        }
+        throw Refused.timedOut(
+                "The view '%s' did not answer, so the outcome is unknown; to learn it, send the same Idempotency-Key again",
+                view);
     }
 
     /** Those of one version; of the one that the status shows first where none is named. */

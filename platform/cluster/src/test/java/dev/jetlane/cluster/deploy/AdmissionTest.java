@@ -108,7 +108,7 @@ class AdmissionTest {
     }
 
     private static Unit view(String name, String version) {
-        return new ViewUnit(name, version, 0, Instant.EPOCH, null, new ViewUnit.Input("sales", null, false));
+        return new ViewUnit(name, version, 0, Instant.EPOCH, null, new ViewUnit.Input("sales", null, false, null));
     }
 
     private static Unit window(String name, String version, String results) {

@@ -30,12 +30,12 @@ class UnitTest {
                         7,
                         AT,
                         null,
-                        new ViewUnit.Input("in", ViewUnit.Plain.of("id", null, null, null), true)),
+                        new ViewUnit.Input("in", ViewUnit.Plain.of("id", null, null, null), true, null)),
                 """
                 {"kind":"VIEW",%s"input":{"topic":"in","plain":{"key":"id"},"latestOnly":true}}""".formatted(COMMON));
-        assertStoredAs(
-                new ViewUnit("n", "v1", 7, AT, JAR, new ViewUnit.Input("in", null, false)), """
-                {"kind":"VIEW",%s"input":{"topic":"in","latestOnly":false}}""".formatted(IN_JAR));
+        assertStoredAs(new ViewUnit("n", "v1", 7, AT, JAR, new ViewUnit.Input("in", null, false, null)), """
+                {"kind":"VIEW",%s"input":{"topic":"in","latestOnly":false}}""".formatted(
+                        IN_JAR));
     }
 
     @Test

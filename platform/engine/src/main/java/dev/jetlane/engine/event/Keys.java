@@ -15,7 +15,7 @@ public final class Keys {
     private Keys() {}
 
     /** Throws {@link Unreadable} for text that cannot be a key. */
-    static String requireUsable(String key) {
+    public static String requireUsable(String key) {
         if (key.isEmpty() || (key.length() > MAX_BYTES / 3 && key.getBytes(UTF_8).length > MAX_BYTES)) {
             throw new Unreadable(
                     "The key has %d bytes; it must have 1 to %d".formatted(key.getBytes(UTF_8).length, MAX_BYTES));

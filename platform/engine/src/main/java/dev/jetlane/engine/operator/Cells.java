@@ -1,5 +1,6 @@
 package dev.jetlane.engine.operator;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.jetlane.binding.Unreadable;
 import dev.jetlane.engine.event.Failures;
 import dev.jetlane.engine.event.Item;
@@ -10,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -86,6 +88,12 @@ final class Cells<E, S> {
      * @return what undoes the event
      */
     Runnable addCarefully(Cell<S> cell, Item.Event<E> event) {
+        return changeCarefully(cell, state -> folder.add(state, event));
+    }
+
+    /** Like {@link #addCarefully}. The change gives null where it changes nothing. */
+    @CanIgnoreReturnValue
+    Runnable changeCarefully(Cell<S> cell, UnaryOperator<@Nullable S> change) {
         Supplier<@Nullable S> before = copyOf(cell);
         boolean changedBefore = cell.changed;
         Runnable undo = () -> {
@@ -94,7 +102,7 @@ final class Cells<E, S> {
             cell.changed = changedBefore;
         };
         try {
-            S after = folder.add(cell.state, event);
+            S after = change.apply(cell.state);
             if (after != null) {
                 cell.copy = folder.keep(after);
                 cell.state = after;
@@ -108,7 +116,8 @@ final class Cells<E, S> {
         }
     }
 
-    private Supplier<@Nullable S> copyOf(Cell<S> cell) {
+    /** Gives a new object each time, for a state that events change in place. */
+    Supplier<@Nullable S> copyOf(Cell<S> cell) {
         if (cell.copy != null) {
             return cell.copy;
         }
@@ -132,6 +141,12 @@ final class Cells<E, S> {
         }
     }
 
+    @Nullable
+    Entry stored(String key) {
+        Cell<S> cell = cells.get(key);
+        return cell == null ? null : cell.stored;
+    }
+
     List<Cell<S>> touched() {
         return touched;
     }
@@ -144,27 +159,22 @@ final class Cells<E, S> {
         return cells.isEmpty();
     }
 
-    /** Takes an entry as stored, and returns whether a failure came, went or stayed with it. */
-    boolean store(Entry entry) {
+    /** Takes an entry as stored, and returns the one that it replaces. */
+    @Nullable
+    Entry store(Entry entry) {
         Cell<S> cell = entry.isRemoval() ? cells.remove(entry.key()) : cells.computeIfAbsent(entry.key(), Cell::new);
         if (cell == null) {
-            return false;
+            return null;
         }
         Entry before = cell.stored;
-        if (before != null) {
-            tally.remove(before);
-        }
+        tally.replace(before, entry);
         // An entry that was read from a block has a copy of the key, which need not stay.
         cell.stored = entry.isRemoval()
                 ? null
                 : before == null
                         ? entry
                         : new Entry(cell.key, entry.slice(), entry.stamp(), entry.row(), entry.state(), entry.notes());
-        if (cell.stored != null) {
-            tally.add(entry);
-        }
-        return entry.notes().failure() != null
-                || (before != null && before.notes().failure() != null);
+        return before;
     }
 
     /** Forgets everything that has not been stored. */
@@ -192,8 +202,7 @@ final class Cells<E, S> {
             if (retry) {
                 touch(cell.key).changed = true;
             } else {
-                Entry.Notes notes = Entry.Notes.of(
-                        stored.notes().deletion(), null, stored.notes().revision());
+                Entry.Notes notes = stored.notes().withFailure(null);
                 entries.add(new Entry(cell.key, stored.slice(), stamp, null, stored.state(), notes));
             }
         }

@@ -2,6 +2,7 @@ package dev.jetlane.engine.operator;
 
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.EntryCounts;
+import org.jspecify.annotations.Nullable;
 
 /** Adds up entries as they come and go. */
 public final class EntryTally {
@@ -9,14 +10,20 @@ public final class EntryTally {
     private long rows;
     private long rowBytes;
     private long failures;
+    private long timers;
     private long size;
 
     public void add(Entry entry) {
         count(entry, 1);
     }
 
-    void remove(Entry entry) {
-        count(entry, -1);
+    void replace(@Nullable Entry before, Entry after) {
+        if (before != null) {
+            count(before, -1);
+        }
+        if (!after.isRemoval()) {
+            count(after, 1);
+        }
     }
 
     private void count(Entry entry, long times) {
@@ -24,11 +31,12 @@ public final class EntryTally {
         rows += entry.row() == null ? 0 : times;
         rowBytes += times * entry.rowLength();
         failures += entry.notes().failure() == null ? 0 : times;
+        timers += times * entry.notes().timers().size();
         size += times * entry.size();
     }
 
     public EntryCounts counts() {
-        return new EntryCounts(entries, rows, rowBytes, failures);
+        return new EntryCounts(entries, rows, rowBytes, failures, timers);
     }
 
     /** The sum of {@link Entry#size}. */

@@ -2,6 +2,7 @@ package dev.jetlane.engine.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.SliceRange;
 import java.time.Duration;
@@ -72,13 +73,15 @@ final class KeptSlices<E, S> {
     }
 
     /** See {@link Cells#store}. */
-    boolean store(Entry entry) {
+    @CanIgnoreReturnValue
+    @Nullable
+    Entry store(Entry entry) {
         Kept<E, S> slice = kept(entry.slice());
         slice.writtenAt = Math.max(slice.writtenAt, entry.stamp());
         nextSweep = Math.min(nextSweep, restingSince(slice) + HORIZON.toMillis());
-        boolean failure = slice.cells.store(entry);
+        Entry before = slice.cells.store(entry);
         dropIfEmpty(slice);
-        return failure;
+        return before;
     }
 
     void release(long start) {
@@ -145,8 +148,8 @@ final class KeptSlices<E, S> {
             Entry stored = requireNonNull(cell.stored);
             Entry removal = Entry.removal(cell.key, slice.start, stamp);
             changes.entries().add(removal);
-            if (slice.cells.store(removal)) {
-                changes.failures().add(removal);
+            changes.stored(slice.cells.store(removal), removal);
+            if (stored.notes().failure() != null) {
                 changes.abandoned().add(stored);
             }
         }

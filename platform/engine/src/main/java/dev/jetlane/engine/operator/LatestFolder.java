@@ -45,11 +45,14 @@ public final class LatestFolder<E> implements Folder<E, LatestFolder.Winner> {
         return winner == null || isLater(next, winner) ? next : null;
     }
 
+    /** Of several items of one record, the last wins. */
     private boolean isLater(Winner next, Winner winner) {
         if (timed && next.time != winner.time) {
             return next.time > winner.time;
         }
-        return (timed && next.nanos != winner.nanos) ? next.nanos > winner.nanos : next.arrival.isAfter(winner.arrival);
+        return (timed && next.nanos != winner.nanos)
+                ? next.nanos > winner.nanos
+                : !winner.arrival.isAfter(next.arrival);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.jetlane.engine.operator;
 
+import dev.jetlane.engine.event.Command;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.SliceRange;
@@ -8,7 +9,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The keys of one shard. Times are epoch milliseconds. Use it from one thread at a time. */
-public sealed interface Operator<E> permits ViewOperator, WindowOperator {
+public sealed interface Operator<E> permits DerivedOperator, HandlerOperator, ViewOperator, WindowOperator {
     /** How an item is applied. */
     enum Care {
         /** A failure may leave a state half changed, and so throws {@link Rewind}. */
@@ -20,11 +21,20 @@ public sealed interface Operator<E> permits ViewOperator, WindowOperator {
     }
 
     /**
-     * Applies an item.
+     * Applies an event or a deletion.
      *
      * @throws Unreadable where the item is a dead letter, and has changed nothing
      */
-    void apply(Item<E> item, Care care);
+    void apply(Item<E> item, Care care, long now);
+
+    default boolean decidesCommands() {
+        return false;
+    }
+
+    /** The answer must not be given before the next staging is committed. */
+    default Command.Answer decide(Command command, long now) {
+        throw new IllegalStateException("This view decides no commands");
+    }
 
     /**
      * Draws a key's state into the processor's cache, and changes nothing. Folding mostly waits for memory, and look-ups
@@ -67,6 +77,10 @@ public sealed interface Operator<E> permits ViewOperator, WindowOperator {
     Stream<Supplier<@Nullable Entry>> entries();
 
     EntryTally tally();
+
+    default long nextTimer() {
+        return Long.MAX_VALUE;
+    }
 
     default @Nullable SliceRange forgotten() {
         return null;

@@ -1,7 +1,32 @@
 package dev.jetlane.engine.operator;
 
+import dev.jetlane.binding.Unreadable;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** A record to publish in the same commit as the state that it came from. */
-public record Output(String topic, String key, byte @Nullable [] value, Map<String, String> headers) {}
+/**
+ * A record to publish in the same commit as the state that it came from.
+ *
+ * @param timestamp null for the moment of sending
+ */
+public record Output(
+        String topic,
+        @Nullable String key,
+        byte @Nullable [] value,
+        Map<String, String> headers,
+        @Nullable Long timestamp) {
+    private static final int MAX_BYTES = 1_000_000;
+
+    public Output(String topic, @Nullable String key, byte @Nullable [] value, Map<String, String> headers) {
+        this(topic, key, value, headers, null);
+    }
+
+    /** Refuses a value that a user's topic would. */
+    static byte[] requireFit(byte[] value) {
+        if (value.length > MAX_BYTES) {
+            throw new Unreadable(
+                    "The record to publish has %d bytes; the limit is %d".formatted(value.length, MAX_BYTES));
+        }
+        return value;
+    }
+}

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes rows. */
 record RowJson(Binding binding) {
-    private static final int MAX_BYTES = 1 << 20;
+    static final int MAX_BYTES = 1 << 20;
 
     /** In the form of {@link Entry#row}. */
     byte @Nullable [] write(@Nullable Object row) {

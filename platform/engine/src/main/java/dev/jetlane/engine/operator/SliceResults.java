@@ -10,17 +10,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the records that a window publishes. Thread-safe. */
 public record SliceResults<S>(Slicing slicing, Functions.Finish<S, ?> finish, String topic, Binding binding) {
-    private static final int MAX_BYTES = 1_000_000;
 
     /** Null for no result. Throws {@link Unreadable} where it cannot be made. It may spoil the state. */
     byte @Nullable [] value(String key, long start, @Nullable S state) {
         try {
             Object result = state == null ? null : finish.finish(state, slicing.slice(key, start));
-            byte[] value = result == null ? null : binding.recordValue(result);
-            if (value != null && value.length > MAX_BYTES) {
-                throw new Unreadable("The result has %d bytes; the limit is %d".formatted(value.length, MAX_BYTES));
-            }
-            return value;
+            return result == null ? null : Output.requireFit(binding.recordValue(result));
         } catch (Throwable e) {
             throw Failures.asUnreadable("Making the result", e);
         }

@@ -99,7 +99,7 @@ public final class StateFolder<E, S> implements Folder<E, S> {
         if (!(from instanceof StateFolder<?, ?> old)) {
             throw new Unreadable("It keeps latest events, and has no states");
         }
-        if (entry.state() == null) {
+        if (entry.state() == null || entry.slice() != Entry.NO_SLICE) {
             return entry;
         }
         S state = codec.carriedFrom(old.codec, entry.state());
@@ -109,6 +109,7 @@ public final class StateFolder<E, S> implements Folder<E, S> {
                 entry.stamp(),
                 encode(state),
                 state,
-                entry.notes().deletion());
+                Entry.Notes.of(entry.notes().deletion(), null, 0)
+                        .with(entry.notes().timers()));
     }
 }

@@ -11,7 +11,6 @@ import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.stored.Entry;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,16 +24,16 @@ public final class ViewOperator<E, S> implements Operator<E> {
     private static final long DELETED_AGE = Duration.ofDays(1).toMillis();
 
     private static final long LETTERS_PAUSE = Duration.ofHours(1).toMillis();
-    private static final long SWEEP_PAUSE = 1000;
 
     private final Folder<E, S> folder;
     private final Activity activity;
     private final @Nullable Duration expiry;
     private final EntryTally tally = new EntryTally();
     private final Cells<E, S> cells;
+    private final Schedule rows = new Schedule();
+    private final Schedule deletions = new Schedule();
     private Frontier frontier = Frontier.START;
-    private long nextSweep = Long.MAX_VALUE;
-    private long sweepsRestUntil;
+    private long deletionsRestUntil = Long.MIN_VALUE;
     private @Nullable Boolean retryFailures;
 
     public ViewOperator(Folder<E, S> folder, @Nullable Duration expiry, Activity activity) {
@@ -45,15 +44,13 @@ public final class ViewOperator<E, S> implements Operator<E> {
     }
 
     @Override
-    public void apply(Item<E> item, Care care) {
+    public void apply(Item<E> item, Care care, long now) {
         if (item instanceof Item.Event<E> event) {
             activity.begin(event.key());
             add(cells.touch(event.key()), event, care);
         } else if (item instanceof Item.Deletion<E> deletion) {
             activity.begin(deletion.key());
             delete(cells.touch(deletion.key()), deletion, care);
-        } else if (item instanceof Item.Rejection<E> rejection) {
-            throw new Unreadable(rejection.reason());
         }
     }
 
@@ -100,7 +97,7 @@ public final class ViewOperator<E, S> implements Operator<E> {
 
     @Override
     public long waitsUntil() {
-        return Math.max(nextSweep, sweepsRestUntil);
+        return Math.min(rows.next(), Math.max(deletions.next(), deletionsRestUntil));
     }
 
     @Override
@@ -127,7 +124,13 @@ public final class ViewOperator<E, S> implements Operator<E> {
             if (cell.changed) {
                 activity.begin(cell.key);
                 changes.entries()
-                        .add(entry(folder, cell.key, stamp, cells.encode(cell), cell.state, cell.notes.deletion()));
+                        .add(entry(
+                                folder,
+                                cell.key,
+                                stamp,
+                                cells.encode(cell),
+                                cell.state,
+                                Entry.Notes.of(cell.notes.deletion(), null, 0)));
             }
         }
     }
@@ -139,77 +142,57 @@ public final class ViewOperator<E, S> implements Operator<E> {
             long stamp,
             byte @Nullable [] bytes,
             @Nullable S state,
-            @Nullable Arrival deletion) {
+            Entry.Notes notes) {
         try {
             byte[] row = state == null ? null : folder.row(state);
-            return new Entry(key, Entry.NO_SLICE, stamp, row, bytes, Entry.Notes.of(deletion, null, 0));
+            return new Entry(key, Entry.NO_SLICE, stamp, row, bytes, notes);
         } catch (Throwable e) {
             if (folder instanceof LatestFolder) {
                 throw new Rewind(e);
             }
             String failure = Failures.asUnreadable("Making the row", e).reason();
-            return new Entry(key, Entry.NO_SLICE, stamp, null, bytes, Entry.Notes.of(deletion, failure, 0));
+            return new Entry(key, Entry.NO_SLICE, stamp, null, bytes, notes.withFailure(failure));
         }
     }
 
     @Override
     public void settle(long stamp, Changes changes) {
         retryFailures = null;
-        changes.entries().forEach(entry -> store(entry, changes));
+        changes.entries().forEach(entry -> changes.stored(take(entry), entry));
         cells.release();
-        if (isDue()) {
-            List<Entry> aged = sweep(stamp);
-            aged.forEach(entry -> store(entry, changes));
-            changes.entries().addAll(aged);
-        }
-    }
-
-    private void store(Entry entry, Changes changes) {
-        if (take(entry)) {
-            changes.failures().add(entry);
-        }
-    }
-
-    private boolean take(Entry entry) {
-        if (!entry.isRemoval()) {
-            nextSweep = Math.min(nextSweep, agesAt(entry));
-        }
-        return cells.store(entry);
-    }
-
-    private long agesAt(Entry entry) {
-        if (entry.state() != null) {
-            return expiry == null ? Long.MAX_VALUE : entry.stamp() + expiry.toMillis();
-        }
-        return entry.stamp() + DELETED_AGE;
-    }
-
-    private List<Entry> sweep(long stamp) {
         var aged = new ArrayList<Entry>();
-        nextSweep = Long.MAX_VALUE;
-        for (Cell<S> cell : cells.all()) {
-            Entry entry = requireNonNull(cell.stored);
-            long due = agesAt(entry);
-            if (due > frontier.readThrough()) {
-                nextSweep = Math.min(nextSweep, due);
-            } else if (entry.state() != null) {
-                aged.add(new Entry(
-                        cell.key,
-                        Entry.NO_SLICE,
-                        stamp,
-                        null,
-                        null,
-                        Entry.Notes.of(entry.notes().deletion(), null, 0)));
-            } else if (frontier.oldestLetter() > due) {
-                aged.add(Entry.removal(cell.key, Entry.NO_SLICE, stamp));
-            } else {
-                nextSweep = Math.min(nextSweep, frontier.readThrough() + LETTERS_PAUSE);
-            }
+        for (String key : rows.dueBy(frontier.readThrough())) {
+            Arrival deletion = requireNonNull(cells.stored(key)).notes().deletion();
+            aged.add(new Entry(key, Entry.NO_SLICE, stamp, null, null, Entry.Notes.of(deletion, null, 0)));
         }
-        // A sweep reads every key, so it is kept to a small share of the time.
-        sweepsRestUntil =
-                frontier.readThrough() + Math.max(SWEEP_PAUSE, cells.all().size() / 100);
-        return aged;
+        // A deletion is remembered for as long as an older letter may be replayed.
+        long forgetUpTo = Math.min(frontier.readThrough(), frontier.oldestLetter());
+        deletions.dueBy(forgetUpTo).forEach(key -> aged.add(Entry.removal(key, Entry.NO_SLICE, stamp)));
+        aged.forEach(entry -> changes.stored(take(entry), entry));
+        changes.entries().addAll(aged);
+        if (deletions.next() > forgetUpTo && deletions.next() <= frontier.readThrough()) {
+            deletionsRestUntil = frontier.readThrough() + LETTERS_PAUSE;
+        }
+    }
+
+    private @Nullable Entry take(Entry entry) {
+        Entry before = cells.store(entry);
+        String key = before == null ? entry.key() : before.key();
+        rows.move(key, expiresAt(before), expiresAt(entry));
+        deletions.move(key, forgottenAt(before), forgottenAt(entry));
+        return before;
+    }
+
+    private long expiresAt(@Nullable Entry entry) {
+        return expiry == null || entry == null || entry.state() == null
+                ? Long.MAX_VALUE
+                : entry.stamp() + expiry.toMillis();
+    }
+
+    private static long forgottenAt(@Nullable Entry entry) {
+        return entry == null || entry.isRemoval() || entry.state() != null
+                ? Long.MAX_VALUE
+                : entry.stamp() + DELETED_AGE;
     }
 
     @Override

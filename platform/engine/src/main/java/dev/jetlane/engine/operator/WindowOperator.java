@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.jetlane.binding.Unreadable;
 import dev.jetlane.engine.event.Activity;
 import dev.jetlane.engine.event.EventReader;
-import dev.jetlane.engine.event.Failures;
 import dev.jetlane.engine.event.Item;
+import dev.jetlane.engine.stored.Checkpoint;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.ShardCheckpoint;
-import dev.jetlane.engine.stored.ShardProgress;
 import dev.jetlane.engine.stored.SliceRange;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -27,13 +26,17 @@ import org.jspecify.annotations.Nullable;
  */
 public final class WindowOperator<E, S> implements Operator<E> {
     /** What a window's closed slices may take in memory, over all of its shards. */
-    public static final long MAX_CLOSED_BYTES = 128 << 20;
+    private static final long MAX_CLOSED_BYTES = 128 << 20;
 
     private final Rules<E, S> rules;
     private final Slicing slicing;
     private final Activity activity;
     private final KeptSlices<E, S> slices;
-    private final @Nullable ShardProgress published;
+    private final Publishing publishing;
+
+    /** The newest slice whose results an earlier deployment has published. */
+    private final long lastPublished;
+
     private final boolean historyLost;
     private final NavigableSet<Long> touched = new TreeSet<>();
     private long stagedLastClosed;
@@ -44,43 +47,32 @@ public final class WindowOperator<E, S> implements Operator<E> {
     /** What all shards of a window share. */
     public record Rules<E, S>(Folder<E, S> folder, SliceResults<S> results, EventReader<E> reader) {}
 
-    /**
-     * Makes a shard's operator, which has yet to be given its entries.
-     *
-     * @param published how far an earlier deployment had come, whose results are not published again
-     */
-    public WindowOperator(
-            Rules<E, S> rules,
-            ShardCheckpoint from,
-            @Nullable ShardProgress published,
-            long maxClosedBytes,
-            Activity activity) {
+    public WindowOperator(Rules<E, S> rules, ShardSetting setting) {
+        ShardCheckpoint from = setting.from();
+        Checkpoint before = setting.publishing().before();
         this.rules = rules;
         this.slicing = rules.results().slicing();
-        this.activity = activity;
-        this.published = published;
+        this.activity = setting.activity();
+        this.publishing = setting.publishing();
+        this.lastPublished = before == null
+                ? Long.MIN_VALUE
+                : slicing.lastClosed(
+                        before.shards().get(from.shard()).progress().watermark());
         this.historyLost = from.progress().inputs().stream().anyMatch(input -> input.missed() > 0);
         this.slices = new KeptSlices<>(
-                rules.folder(), slicing, maxClosedBytes, from.summary().forgotten());
+                rules.folder(),
+                slicing,
+                MAX_CLOSED_BYTES / setting.shards(),
+                from.summary().forgotten());
         this.lastClosed = slicing.lastClosed(from.progress().watermark());
         this.stagedLastClosed = lastClosed;
     }
 
     @Override
-    public void apply(Item<E> item, Care care) {
-        if (item instanceof Item.Rejection<E> rejection) {
-            throw new Unreadable(rejection.reason());
-        }
+    public void apply(Item<E> item, Care care, long now) {
         var event = (Item.Event<E>) item;
         activity.begin(event.key());
-        boolean seenBefore = published != null
-                && care != Care.REPLAY
-                && event.source().epoch() == 0
-                && event.source().offset()
-                        < published
-                                .inputs()
-                                .get(event.source().input())
-                                .next(event.source().partition());
+        boolean seenBefore = care != Care.REPLAY && publishing.wasSeen(event.key(), event.source());
         List<Runnable> undo = care == Care.QUICK ? List.of() : new ArrayList<>();
         int taken = 0;
         try {
@@ -110,7 +102,7 @@ public final class WindowOperator<E, S> implements Operator<E> {
     }
 
     private boolean wasPublished(long start) {
-        return published != null && start <= slicing.lastClosed(published.watermark());
+        return start <= lastPublished;
     }
 
     private void add(long start, Item.Event<E> event, @Nullable List<Runnable> undo, boolean seenBefore) {
@@ -131,15 +123,7 @@ public final class WindowOperator<E, S> implements Operator<E> {
 
     /** A state may keep part of its event and change it later, which no other slice must see. */
     private Item.Event<E> unshared(Item.Event<E> event) {
-        if (Immutables.isImmutable(event.value())) {
-            return event;
-        }
-        try {
-            E value = rules.reader().decode(event.source());
-            return new Item.Event<>(event.source(), event.shard(), event.key(), value, event.time(), event.nanos());
-        } catch (Throwable e) {
-            throw Failures.asUnreadable("Reading the event", e);
-        }
+        return Immutables.isImmutable(event.value()) ? event : rules.reader().copy(event);
     }
 
     @Override
@@ -235,11 +219,7 @@ public final class WindowOperator<E, S> implements Operator<E> {
     @Override
     public void settle(long stamp, Changes changes) {
         retryFailures = null;
-        for (Entry entry : changes.entries()) {
-            if (slices.store(entry)) {
-                changes.failures().add(entry);
-            }
-        }
+        changes.entries().forEach(entry -> changes.stored(slices.store(entry), entry));
         rewind();
         stagedLastClosed = lastClosed;
         slices.sweep(lastClosed, readThrough, stamp, changes);

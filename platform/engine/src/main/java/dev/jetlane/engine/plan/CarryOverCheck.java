@@ -4,9 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.jetlane.api.spec.EventsSpec;
 import dev.jetlane.api.spec.FoldSpec;
 import dev.jetlane.api.spec.Format;
 import dev.jetlane.binding.Unreadable;
+import dev.jetlane.engine.event.EventReader;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.operator.Folder;
@@ -15,7 +17,9 @@ import dev.jetlane.engine.stored.Entry;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.RecordComponent;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -43,21 +47,13 @@ public final class CarryOverCheck {
     public static void require(Plan<?> old, Plan<?> next, List<SourceRecord> samples) {
         boolean compared = false;
         for (SourceRecord sample : samples) {
-            Outcome before = outcome(old, sample);
-            Outcome after = before == null ? null : outcome(next, sample);
-            if (before == null || after == null) {
-                continue;
-            }
-            compared = true;
-            if (!before.key().equals(after.key())) {
-                throw new Unreadable("It must use the same keys, but gives the key '%s' where there was '%s'"
-                        .formatted(after.key(), before.key()));
-            }
-            if (before.row() != null
-                    && after.row() != null
-                    && (before.time() != after.time() || !before.row().equals(after.row()))) {
-                throw new Unreadable(
-                        "It makes other rows or times from the same events, and the rows of latest events cannot be made again");
+            Map<String, Outcome> earlier = outcomes(old, sample);
+            for (Map.Entry<String, Outcome> later : outcomes(next, sample).entrySet()) {
+                Outcome before = earlier.get(later.getKey());
+                if (before != null) {
+                    requireSame(before, later.getValue());
+                    compared = true;
+                }
             }
         }
         if (!compared) {
@@ -66,12 +62,34 @@ public final class CarryOverCheck {
         }
     }
 
-    private static <E> @Nullable Outcome outcome(Plan<E> plan, SourceRecord sample) {
-        if (!(plan.inputs().get(sample.input()).reader().read(sample, 1, Long.MAX_VALUE / 2, false)
-                instanceof Item.Event<E> event)) {
-            return null;
+    private static void requireSame(Outcome before, Outcome after) {
+        if (!before.key().equals(after.key())) {
+            throw new Unreadable("It must use the same keys, but gives the key '%s' where there was '%s'"
+                    .formatted(after.key(), before.key()));
         }
-        Folder<E, ?> folder = plan.operation().folder();
+        if (before.row() != null
+                && after.row() != null
+                && (before.time() != after.time() || !before.row().equals(after.row()))) {
+            throw new Unreadable(
+                    "It makes other rows or times from the same events, and the rows of latest events cannot be made again");
+        }
+    }
+
+    /** By the path of each item. */
+    private static <E> Map<String, Outcome> outcomes(Plan<E> plan, SourceRecord sample) {
+        var items = new ArrayList<Item<E>>();
+        plan.inputs().get(sample.input()).read(sample, new EventReader.Reading(1, Long.MAX_VALUE / 2, false), items);
+        var outcomes = new HashMap<String, Outcome>();
+        for (Item<E> item : items) {
+            if (item instanceof Item.Event<E> event) {
+                outcomes.compute(event.source().item(), (path, none) -> outcome(plan, event));
+            }
+        }
+        return outcomes;
+    }
+
+    private static <E> @Nullable Outcome outcome(Plan<E> plan, Item.Event<E> event) {
+        Folder<E, ?> folder = plan.operation() instanceof Operation.Rows<E> rows ? rows.folder() : null;
         if (!(folder instanceof LatestFolder)) {
             return new Outcome(event.key(), event.time(), null);
         }
@@ -91,25 +109,28 @@ public final class CarryOverCheck {
     }
 
     /** Made-up events with another value in each field, for a topic that has lost its own. */
-    public static List<SourceRecord> probes(FoldSpec<?> old, FoldSpec<?> next) {
-        return Stream.of("", " Ab-")
-                .map(prefix -> {
-                    var fields = new TreeMap<String, Object>();
-                    Stream.of(old, next).forEach(spec -> {
-                        if (spec.events().format() instanceof Format.Json<?> json) {
-                            fill(fields, json.type(), prefix, new AtomicInteger(100 * fields.size()), 0);
-                        }
-                    });
-                    return new SourceRecord(
-                            0,
-                            0,
-                            0,
-                            0,
-                            PROBE_TIME,
-                            "probe".getBytes(UTF_8),
-                            JsonMapper.shared().writeValueAsBytes(fields));
-                })
-                .toList();
+    public static List<SourceRecord> probes(FoldSpec old, FoldSpec next) {
+        var probes = new ArrayList<SourceRecord>();
+        for (String topic : old.topics()) {
+            for (String prefix : List.of("", " Ab-")) {
+                var fields = new TreeMap<String, Object>();
+                for (EventsSpec<?> events : Stream.concat(old.inputs().stream(), next.inputs().stream())
+                        .toList()) {
+                    if (events.topic().equals(topic) && events.format().first() instanceof Format.Json<?> json) {
+                        fill(fields, json.type(), prefix, new AtomicInteger(100 * fields.size()), 0);
+                    }
+                }
+                probes.add(new SourceRecord(
+                        old.topics().indexOf(topic),
+                        0,
+                        0,
+                        0,
+                        PROBE_TIME,
+                        "probe".getBytes(UTF_8),
+                        JsonMapper.shared().writeValueAsBytes(fields)));
+            }
+        }
+        return probes;
     }
 
     private static void fill(

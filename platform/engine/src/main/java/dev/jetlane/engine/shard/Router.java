@@ -5,6 +5,7 @@ import dev.jetlane.engine.event.EventReader;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.plan.Plan;
+import dev.jetlane.engine.plan.PlanInput;
 import dev.jetlane.engine.stored.PartitionPosition;
 import dev.jetlane.engine.stored.RecordDigest;
 import dev.jetlane.engine.stored.ShardProgress;
@@ -13,39 +14,47 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Reads the records of some partitions of one input, and counts the items that it gives to each writer. One thread. */
+/** Reads the records of some partitions of one input, and counts what it gives to each writer. One thread. */
 public final class Router<E> {
-    private final EventReader<E> reader;
+    private final PlanInput<E> reader;
     private final int input;
     private final TopicPosition start;
     private final int[] writerOfShard;
     private final int writers;
     private final Activity activity;
     private final Map<Integer, Routed> partitions = new HashMap<>();
+    private final List<Item<E>> items = new ArrayList<>();
     private @Nullable Routed current;
 
     private static final class Routed {
         final int partition;
         final long[] sent;
         long newest;
-        boolean foreignKeys;
+        EventReader.Reading reading;
 
         @Nullable
         SourceRecord unmarked;
 
-        Routed(int partition, PartitionPosition start, int writers) {
+        Routed(int partition, PartitionPosition start, int shards, int writers) {
             this.partition = partition;
             this.sent = new long[writers];
             this.newest = start.newest();
-            this.foreignKeys = start.foreignKeys();
+            this.reading = new EventReader.Reading(shards, 0, start.foreignKeys());
         }
     }
 
+    /** Takes what a record has for one writer, which must get it in this order. */
+    public interface Sink<E> {
+        /** With the reading, the record gives the same items again on another member. */
+        void accept(Item<E> item, SourceRecord record, EventReader.Reading reading);
+    }
+
     public Router(Plan<E> plan, int input, ShardProgress start, int[] writerOfShard, Activity activity) {
-        this.reader = plan.inputs().get(input).reader();
+        this.reader = plan.inputs().get(input);
         this.input = input;
         this.start = start.inputs().get(input);
         this.writerOfShard = writerOfShard;
@@ -53,24 +62,47 @@ public final class Router<E> {
         this.activity = activity;
     }
 
-    /** Takes each partition's records in order. The item must reach its shard's writer, in that order too. */
-    public Item<E> read(SourceRecord record, long now) {
+    /** Takes each partition's records in order. */
+    public void read(SourceRecord record, long now, Sink<E> sink) {
+        Routed routed = routed(record.partition());
+        if (routed.reading.now() != now) {
+            routed.reading = new EventReader.Reading(writerOfShard.length, now, routed.reading.foreignKeys());
+        }
+        EventReader.Reading reading = routed.reading;
+        activity.begin(record);
+        items.clear();
+        reader.read(record, reading, items);
+        for (int i = 0; i < items.size(); i++) {
+            if (items.get(i) instanceof Item.Event<E> event) {
+                routed.newest = Math.max(routed.newest, event.time());
+                if (!reading.foreignKeys() && reader.hasForeignKey(event)) {
+                    routed.reading = new EventReader.Reading(writerOfShard.length, now, true);
+                }
+            }
+        }
+        if (items.size() == 1) {
+            routed.sent[writerOfShard[items.get(0).shard()]]++;
+            sink.accept(items.get(0), record, reading);
+        } else {
+            items.stream()
+                    .collect(Collectors.groupingBy(item -> writerOfShard[item.shard()]))
+                    .forEach((writer, own) -> {
+                        routed.sent[writer]++;
+                        sink.accept(Item.Several.of(record, own), record, reading);
+                    });
+        }
+        routed.unmarked = record;
+    }
+
+    private Routed routed(int partition) {
         Routed routed = current;
-        if (routed == null || routed.partition != record.partition()) {
+        if (routed == null || routed.partition != partition) {
             routed = partitions.computeIfAbsent(
-                    record.partition(),
-                    fresh -> new Routed(fresh, start.partitions().get(fresh), writers));
+                    partition,
+                    fresh -> new Routed(fresh, start.partitions().get(fresh), writerOfShard.length, writers));
             current = routed;
         }
-        activity.begin(record);
-        Item<E> item = reader.read(record, writerOfShard.length, now, routed.foreignKeys);
-        if (item instanceof Item.Event<E> event) {
-            routed.newest = Math.max(routed.newest, event.time());
-            routed.foreignKeys = routed.foreignKeys || reader.hasForeignKey(event);
-        }
-        routed.sent[writerOfShard[item.shard()]]++;
-        routed.unmarked = record;
-        return item;
+        return routed;
     }
 
     /** A mark for each partition that has moved since the last call. Every writer must get them, in any order. */
@@ -81,7 +113,8 @@ public final class Router<E> {
             SourceRecord last = routed.unmarked;
             if (last != null) {
                 var digest = RecordDigest.of(last.offset(), last.timestamp(), last.key(), last.value());
-                var position = new PartitionPosition(last.offset() + 1, routed.newest, digest, routed.foreignKeys);
+                var position =
+                        new PartitionPosition(last.offset() + 1, routed.newest, digest, routed.reading.foreignKeys());
                 marks.add(new Mark(input, routed.partition, 0, routed.sent.clone(), position, 0));
                 routed.unmarked = null;
             }

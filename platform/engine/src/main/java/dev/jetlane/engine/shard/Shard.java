@@ -101,9 +101,12 @@ public final class Shard<E> {
 
     /** Returns why the item is a dead letter, or null. */
     @Nullable
-    String apply(Item<E> item, Operator.Care care) {
+    String apply(Item<E> item, Operator.Care care, long now) {
         try {
-            operator.apply(item, care);
+            if (item instanceof Item.Rejection<E> rejection) {
+                throw new Unreadable(rejection.reason());
+            }
+            operator.apply(item, care, now);
             events++;
             return null;
         } catch (Unreadable e) {
@@ -126,7 +129,8 @@ public final class Shard<E> {
                 staged.events() + events,
                 staged.letters() + letters + changes.abandoned().size(),
                 operator.tally().counts(),
-                operator.forgotten());
+                operator.forgotten(),
+                operator.nextTimer());
         events = 0;
         letters = 0;
         return write;

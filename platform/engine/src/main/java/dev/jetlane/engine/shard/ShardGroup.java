@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.engine.event.Activity;
+import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.EventReader;
 import dev.jetlane.engine.event.Item;
+import dev.jetlane.engine.event.Keys;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.operator.Changes;
 import dev.jetlane.engine.operator.Frontier;
@@ -55,6 +58,7 @@ public final class ShardGroup<E> {
     private LetterCursor cursor;
     private LetterCursor cursorOnRewind;
     private long watermark = Long.MIN_VALUE;
+    private String feed = "";
     private int carefulFor;
     private boolean changed;
 
@@ -90,15 +94,12 @@ public final class ShardGroup<E> {
         this.cursorOnRewind = cursor;
     }
 
-    /** Reads a record whose event could not travel here as an object. The shard is the one that its router named. */
-    public Item<E> readAgain(SourceRecord record, int shard, long now) {
-        Item<E> item = read(record, now, false);
-        if (item instanceof Item.Rejection<E> rejection) {
-            return new Item.Rejection<>(record, shard, rejection.reason());
-        }
-        return item.shard() == shard
-                ? item
-                : new Item.Rejection<>(record, shard, "The event's key differs each time that it is read");
+    /** Reads a record whose items could not travel here as objects. Its router found at least one for the given shard. */
+    public Item<E> readAgain(SourceRecord record, int shard, EventReader.Reading reading) {
+        List<Item<E>> own = read(record, reading.now(), reading.foreignKeys());
+        return own.isEmpty()
+                ? new Item.Rejection<>(record, shard, "The event differs each time that it is read")
+                : Item.Several.of(record, own);
     }
 
     /** Takes the next items that were routed to this writer. A few dozen at a time fold fastest. */
@@ -113,7 +114,7 @@ public final class ShardGroup<E> {
         for (Item<E> item : items) {
             positions.received(item.source());
             try {
-                apply(item, carefulFor > 0 ? Operator.Care.CAREFUL : Operator.Care.QUICK);
+                apply(item, carefulFor > 0 ? Operator.Care.CAREFUL : Operator.Care.QUICK, now);
             } catch (Rewind cause) {
                 rewind(now);
             }
@@ -130,12 +131,33 @@ public final class ShardGroup<E> {
         return requireNonNull(byIndex.get(item.shard()));
     }
 
-    private void apply(Item<E> item, Operator.Care care) {
+    /** Whether {@link #decide} may be called. All that earlier versions decided must have been read first. */
+    public boolean decidesCommands() {
+        return shards.get(0).operator().decidesCommands();
+    }
+
+    /** Null for a key that is another writer's. The answer must not be given before the next staging is committed. */
+    public Command.@Nullable Answer decide(Command command, long now) {
+        Shard<E> shard = byIndex.get(Keys.shardOf(command.key(), byIndex.size()));
+        if (shard == null) {
+            return null;
+        }
+        changed = true;
+        Command.Answer answer = shard.operator().decide(command, now);
+        activity.end();
+        return answer;
+    }
+
+    private void apply(Item<E> item, Operator.Care care, long now) {
+        if (item instanceof Item.Several<E> several) {
+            several.items().forEach(one -> apply(one, care, now));
+            return;
+        }
         Shard<E> shard = shardOf(item);
         if (care != Operator.Care.REPLAY && shard.hasApplied(item.source())) {
             return;
         }
-        String reason = shard.apply(item, care);
+        String reason = shard.apply(item, care, now);
         if (reason != null) {
             byte[] value = item.source().value();
             letters.add(new Letter(item.source(), reason));
@@ -144,9 +166,15 @@ public final class ShardGroup<E> {
         }
     }
 
-    private Item<E> read(SourceRecord record, long now, boolean foreignKeys) {
+    /** The record's items for this group's shards. */
+    private List<Item<E>> read(SourceRecord record, long now, boolean foreignKeys) {
         activity.begin(record);
-        return plan.inputs().get(record.input()).reader().read(record, byIndex.size(), now, foreignKeys);
+        var items = new ArrayList<Item<E>>(1);
+        plan.inputs()
+                .get(record.input())
+                .read(record, new EventReader.Reading(byIndex.size(), now, foreignKeys), items);
+        items.removeIf(item -> byIndex.get(item.shard()) == null);
+        return items;
     }
 
     private void rewind(long now) {
@@ -162,10 +190,7 @@ public final class ShardGroup<E> {
                 PartitionPosition to = partitions.get(partition);
                 activity.end();
                 history.read(input, partition, staged.inputs().get(input).next(partition), to.next(), record -> {
-                    Item<E> item = read(record, now, to.foreignKeys());
-                    if (byIndex.get(item.shard()) != null) {
-                        apply(item, Operator.Care.CAREFUL);
-                    }
+                    read(record, now, to.foreignKeys()).forEach(item -> apply(item, Operator.Care.CAREFUL, now));
                     activity.end();
                 });
             }
@@ -194,15 +219,16 @@ public final class ShardGroup<E> {
         List<TopicPosition> inputs = positions.positions();
         // Writers add letters side by side, so their topic does not keep the order of the source.
         var inOrder = Map.Entry.<Long, Letter>comparingByValue(
-                Comparator.comparingLong((Letter letter) -> letter.source().partition())
+                Comparator.comparingInt((Letter letter) -> letter.source().input())
+                        .thenComparingInt(letter -> letter.source().partition())
                         .thenComparingLong(letter -> letter.source().arrival().offset()));
         try {
             found.entrySet().stream().sorted(inOrder).forEach(letter -> {
-                Item<E> item = itemOf(letter.getValue(), inputs, now);
-                Shard<E> shard = byIndex.get(item.shard());
-                LetterCursor had = shard == null ? null : shard.restoredAt().letters();
-                if (had != null && (had.order() < cursor.order() || had.position() <= letter.getKey())) {
-                    apply(item, Operator.Care.REPLAY);
+                for (Item<E> item : itemsOf(letter.getValue(), inputs, now)) {
+                    LetterCursor had = shardOf(item).restoredAt().letters();
+                    if (had.order() < cursor.order() || had.position() <= letter.getKey()) {
+                        apply(item, Operator.Care.REPLAY, now);
+                    }
                 }
             });
             cursor = cursor.at(reached);
@@ -213,10 +239,10 @@ public final class ShardGroup<E> {
         activity.end();
     }
 
-    private Item<E> itemOf(Letter letter, List<TopicPosition> inputs, long now) {
+    private List<Item<E>> itemsOf(Letter letter, List<TopicPosition> inputs, long now) {
         SourceRecord record = letter.source();
         if (record.partition() == Letter.NO_PARTITION) {
-            return new Item.Rejection<>(record, 0, letter.reason());
+            return byIndex.get(0) == null ? List.of() : List.of(new Item.Rejection<>(record, 0, letter.reason()));
         }
         List<PartitionPosition> partitions = inputs.get(record.input()).partitions();
         return read(
@@ -260,9 +286,24 @@ public final class ShardGroup<E> {
         return letterBytes >= FULL_BYTES;
     }
 
+    /** Says that all rows so far are published for this spell, which the next stagings note. */
+    public void feed(String spell) {
+        changed |= shards.stream().anyMatch(shard -> !shard.restoredAt().feed().equals(spell));
+        feed = spell;
+    }
+
     /** Hands over everything since the last call. Where that cannot be committed, the group must be dropped. */
     public Commit stage(long now) {
-        stamp = Math.max(now, stamp + 1);
+        return stageAt(Math.max(now, stamp + 1), now);
+    }
+
+    /** For the test kit, which stores no blocks, and whose clock stands still: stamps must not run ahead of it. */
+    public Commit stageUnstored(long now) {
+        return stageAt(now, now);
+    }
+
+    private Commit stageAt(long next, long now) {
+        stamp = next;
         List<Changes> changes;
         try {
             changes = prepare();
@@ -270,7 +311,7 @@ public final class ShardGroup<E> {
             rewind(now);
             changes = prepare();
         }
-        staged = new ShardProgress(positions(), cursor, watermark);
+        staged = new ShardProgress(positions(), cursor, watermark, feed);
         var writes = new ArrayList<Commit.ShardWrite>();
         var checkpoints = new ArrayList<ShardCheckpoint>();
         var reached = new HashMap<ShardProgress, ShardProgress>();

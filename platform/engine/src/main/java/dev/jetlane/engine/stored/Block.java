@@ -1,6 +1,7 @@
 package dev.jetlane.engine.stored;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.jetlane.api.Arrival;
 import java.nio.ByteBuffer;
@@ -27,6 +28,7 @@ public record Block(int shard, long stamp, int index, List<Entry> entries) {
     private static final int DELETION = 8;
     private static final int FAILURE = 16;
     private static final int REVISION = 32;
+    private static final int TIMERS = 64;
 
     /** At least one block, even for no entries. */
     public static List<Block> of(int shard, long stamp, List<Entry> entries) {
@@ -106,6 +108,11 @@ public record Block(int shard, long stamp, int index, List<Entry> entries) {
             flags |= REVISION;
             out.putInt(notes.revision());
         }
+        if (!notes.timers().isEmpty()) {
+            flags |= TIMERS;
+            out.putInt(notes.timers().size());
+            notes.timers().forEach(timer -> write(timer, out));
+        }
         out.put(flagsAt, (byte) flags);
     }
 
@@ -119,9 +126,26 @@ public record Block(int shard, long stamp, int index, List<Entry> entries) {
                 (flags & ROW) == 0 ? null : bytes(in, Entry.HEADROOM),
                 (flags & STATE) == 0 ? null : bytes(in, 0),
                 Entry.Notes.of(
-                        (flags & DELETION) == 0 ? null : new Arrival(in.getInt(), in.getLong(), in.getLong()),
-                        (flags & FAILURE) == 0 ? null : text(in),
-                        (flags & REVISION) == 0 ? 0 : in.getInt()));
+                                (flags & DELETION) == 0 ? null : new Arrival(in.getInt(), in.getLong(), in.getLong()),
+                                (flags & FAILURE) == 0 ? null : text(in),
+                                (flags & REVISION) == 0 ? 0 : in.getInt())
+                        .with((flags & TIMERS) == 0 ? List.of() : timers(in)));
+    }
+
+    private static void write(Timer timer, ByteBuffer out) {
+        put(timer.name().getBytes(UTF_8), 0, out);
+        out.putLong(timer.due()).putLong(timer.setAt()).put((byte) (timer.inherited() ? 1 : 0));
+        put(requireNonNullElse(timer.failure(), "").getBytes(UTF_8), 0, out);
+    }
+
+    private static List<Timer> timers(ByteBuffer in) {
+        var timers = new Timer[in.getInt()];
+        for (int i = 0; i < timers.length; i++) {
+            var timer = new Timer(text(in).intern(), in.getLong(), in.getLong(), in.get() == 1, null);
+            String failure = text(in);
+            timers[i] = timer.withFailure(failure.isEmpty() ? null : failure);
+        }
+        return List.of(timers);
     }
 
     private static void put(byte[] bytes, int from, ByteBuffer out) {

@@ -122,8 +122,7 @@ public record Checkpoint(long stamp, String logId, List<ShardCheckpoint> shards)
         return moved(progress -> {
             LetterCursor own = progress.letters();
             long position = latest.replay() ? own.openFrom(latest.topicId()) : latest.end();
-            return new ShardProgress(
-                    progress.inputs(), own.order() == latest.order() ? own : latest.at(position), progress.watermark());
+            return progress.withLetters(own.order() == latest.order() ? own : latest.at(position));
         });
     }
 }

@@ -5,23 +5,41 @@ import java.util.Optional;
 import java.util.function.BinaryOperator;
 import java.util.stream.IntStream;
 
-/** How far a shard has come in everything that it reads. The shards of one writer mostly have the same. */
-public record ShardProgress(List<TopicPosition> inputs, LetterCursor letters, long watermark) {
-    public static final ShardProgress START = new ShardProgress(List.of(), LetterCursor.START, Long.MIN_VALUE);
+/**
+ * How far a shard has come in everything that it reads. The shards of one writer mostly have the same.
+ *
+ * @param feed names the spell in which it has been publishing its rows, all of which are published; empty for none
+ */
+public record ShardProgress(List<TopicPosition> inputs, LetterCursor letters, long watermark, String feed) {
+    public static final ShardProgress START = new ShardProgress(List.of(), LetterCursor.START, Long.MIN_VALUE, "");
 
     /** Where reading must start so that no shard misses anything. */
     public ShardProgress least(ShardProgress other) {
         return new ShardProgress(
                 combine(other, TopicPosition::least),
                 letters.least(other.letters),
-                Math.min(watermark, other.watermark));
+                Math.min(watermark, other.watermark),
+                feed.equals(other.feed) ? feed : "");
     }
 
     public ShardProgress furthest(ShardProgress other) {
         return new ShardProgress(
                 combine(other, TopicPosition::furthest),
                 letters.furthest(other.letters),
-                Math.max(watermark, other.watermark));
+                Math.max(watermark, other.watermark),
+                feed);
+    }
+
+    public ShardProgress withInputs(List<TopicPosition> moved) {
+        return new ShardProgress(moved, letters, watermark, feed);
+    }
+
+    public ShardProgress withLetters(LetterCursor moved) {
+        return new ShardProgress(inputs, moved, watermark, feed);
+    }
+
+    public ShardProgress withWatermark(long moved) {
+        return new ShardProgress(inputs, letters, moved, feed);
     }
 
     public Optional<TopicPosition> in(String topic) {

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastBlock the stamp of its last block, or 0
  * @param letters how many dead letters it has ever written
  * @param forgotten closed slices whose states may have been dropped, so that they cannot be corrected
+ * @param nextTimer when its first waiting timer is due, or {@link Long#MAX_VALUE}
  */
 public record ShardSummary(
         int shard,
@@ -15,8 +16,9 @@ public record ShardSummary(
         long events,
         long letters,
         EntryCounts counts,
-        @Nullable SliceRange forgotten) {
+        @Nullable SliceRange forgotten,
+        long nextTimer) {
     public static ShardSummary empty(int shard) {
-        return new ShardSummary(shard, 0, 0, 0, EntryCounts.NONE, null);
+        return new ShardSummary(shard, 0, 0, 0, EntryCounts.NONE, null, Long.MAX_VALUE);
     }
 }

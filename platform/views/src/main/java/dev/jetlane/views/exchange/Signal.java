@@ -1,13 +1,15 @@
 package dev.jetlane.views.exchange;
 
+import dev.jetlane.engine.event.Command;
 import dev.jetlane.engine.shard.Mark;
 import dev.jetlane.engine.stored.LetterCursor;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 
-/** A message to all of a view's writers. It may come twice, or be lost, so it is sent again until it has had its effect. */
+/** A message to a view's writers or readers. It may come twice, or be lost, so it is sent again until it has had its effect. */
 public sealed interface Signal extends Serializable {
     /** How far partitions have been read, in one run. */
     record Marks(long execution, List<Mark> marks) implements Signal {}
@@ -16,11 +18,14 @@ public sealed interface Signal extends Serializable {
     record ReceiptRequest(long execution, int input, int reader, long number, Map<Integer, Long> offsets)
             implements Signal {}
 
+    /** A writer's answer to a reader, which keeps only so many bytes on their way. */
+    record Receipt(long execution, int input, int reader, int writer, long number) implements Signal {}
+
     record LetterOrder(LetterCursor order) implements Signal {}
 
-    /** Stops rows from changing for a time, or with no time lets them change again. */
+    /** Stops reading and deciding for a time, or with no time lets them go on. */
     record Pause(long id, Duration time) implements Signal {}
 
-    /** A writer's answer to a reader, which keeps only so many bytes on their way. */
-    record Receipt(long execution, int input, int reader, int writer, long number) implements Serializable {}
+    /** A command for the writer of its key. The deadline is in epoch milliseconds. */
+    record Ask(UUID request, Command command, long deadline) implements Signal {}
 }

@@ -4,15 +4,17 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.EntryProcessor;
 import com.hazelcast.map.IMap;
 import com.hazelcast.topic.ITopic;
+import dev.jetlane.engine.event.Command;
 import dev.jetlane.engine.stored.LetterCursor;
 import dev.jetlane.views.layout.ViewId;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
-/** One view's entries in the map that all views share, and its two topics in the cluster. Thread-safe; most calls block. */
+/** One view's entries in the map that all views share, and its topics in the cluster. Thread-safe; most calls block. */
 public final class ViewExchange {
     public static final String MAP = "_jetlane.views";
     private static final long PROBLEM_SECONDS = 4;
@@ -96,18 +98,24 @@ public final class ViewExchange {
         return map;
     }
 
-    public ITopic<Signal> signals() {
-        return hazelcast.getTopic(MAP + "." + key("signals"));
+    public ITopic<Signal> toWriters() {
+        return hazelcast.getTopic(MAP + "." + key("writers"));
     }
 
-    public ITopic<Signal.Receipt> receipts() {
-        return hazelcast.getTopic(MAP + "." + key("receipts"));
+    public ITopic<Signal> toReaders() {
+        return hazelcast.getTopic(MAP + "." + key("readers"));
+    }
+
+    /** To those who have sent commands, by their requests. */
+    public ITopic<Map<UUID, Command.Answer>> answers() {
+        return hazelcast.getTopic(MAP + "." + key("answers"));
     }
 
     public void clear() {
         map.keySet().stream().filter(key -> key.startsWith(prefix)).forEach(map::delete);
-        signals().destroy();
-        receipts().destroy();
+        toWriters().destroy();
+        toReaders().destroy();
+        answers().destroy();
     }
 
     private String key(String name) {

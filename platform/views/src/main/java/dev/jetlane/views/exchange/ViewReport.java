@@ -55,10 +55,6 @@ public record ViewReport(List<WriterReport> writers) implements Serializable {
                 .filter(checkpoint -> checkpoint.shards().size() == shards());
     }
 
-    public boolean keepsPause(long pause) {
-        return !writers.isEmpty() && writers.stream().allMatch(writer -> writer.pause() == pause);
-    }
-
     public long newestStamp() {
         return writers.stream().mapToLong(WriterReport::stamp).max().orElse(0);
     }

@@ -14,23 +14,15 @@ import java.util.stream.IntStream;
  * @param shards those that it still speaks for, of {@code allShards}
  * @param members those that held the map when the shards were restored
  * @param checkpointOffset where the writer's last checkpoint is in the log
- * @param pause the pause that the writer is keeping, or 0
+ *
  */
 public record WriterReport(
-        int[] shards,
-        int allShards,
-        long stamp,
-        Set<UUID> members,
-        long checkpointOffset,
-        long pause,
-        byte[] checkpoint)
+        int[] shards, int allShards, long stamp, Set<UUID> members, long checkpointOffset, byte[] checkpoint)
         implements Serializable {
-    public static WriterReport of(
-            Checkpoint checkpoint, int allShards, Set<UUID> members, long checkpointOffset, long pause) {
+    public static WriterReport of(Checkpoint checkpoint, int allShards, Set<UUID> members, long checkpointOffset) {
         int[] shards =
                 checkpoint.shards().stream().mapToInt(ShardCheckpoint::shard).toArray();
-        return new WriterReport(
-                shards, allShards, checkpoint.stamp(), members, checkpointOffset, pause, checkpoint.write());
+        return new WriterReport(shards, allShards, checkpoint.stamp(), members, checkpointOffset, checkpoint.write());
     }
 
     boolean covers(int shard) {
@@ -45,6 +37,6 @@ public record WriterReport(
         int[] left = IntStream.of(shards)
                 .filter(shard -> other.allShards == allShards && !other.covers(shard))
                 .toArray();
-        return new WriterReport(left, allShards, stamp, members, checkpointOffset, pause, checkpoint);
+        return new WriterReport(left, allShards, stamp, members, checkpointOffset, checkpoint);
     }
 }

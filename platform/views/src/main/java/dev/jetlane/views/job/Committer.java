@@ -2,6 +2,7 @@ package dev.jetlane.views.job;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jetlane.engine.event.Command;
 import dev.jetlane.engine.shard.Commit;
 import dev.jetlane.engine.stored.Checkpoint;
 import dev.jetlane.state.Broker;
@@ -11,9 +12,11 @@ import dev.jetlane.views.exchange.WriterReport;
 import dev.jetlane.views.layout.ViewLayout;
 import dev.jetlane.views.letters.LetterTopic;
 import dev.jetlane.views.letters.StateFailures;
+import dev.jetlane.views.log.OutputTopics;
 import dev.jetlane.views.log.ViewLogWriter;
 import dev.jetlane.views.rows.RowWriter;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +32,8 @@ final class Committer implements AutoCloseable {
     private final Broker broker;
     private final List<String> inputs;
     private final ViewLogWriter log;
+    private final RowFeed feed;
+    private final OutputTopics outputs;
     private final @Nullable RowWriter rows;
     private final StateFailures failures;
     private final LetterTopic letters;
@@ -40,6 +45,7 @@ final class Committer implements AutoCloseable {
     Committer(
             WriterSeat seat,
             List<String> inputs,
+            RowFeed feed,
             ViewLogWriter log,
             @Nullable RowWriter rows,
             Set<UUID> members,
@@ -48,6 +54,8 @@ final class Committer implements AutoCloseable {
         this.broker = seat.broker();
         this.inputs = inputs;
         this.log = log;
+        this.feed = feed;
+        this.outputs = new OutputTopics(broker.topics());
         this.rows = rows;
         this.failures = new StateFailures(seat.member(), layout.id());
         this.letters = seat.letterTopic();
@@ -57,14 +65,17 @@ final class Committer implements AutoCloseable {
         this.thread = CodeRunner.oneThread("commit " + layout.id().name());
     }
 
-    /** Completes once the rows can be read. */
-    CompletableFuture<?> submit(Commit commit, long pause) {
+    /** Completes once the rows can be read, and the commands that changed them are answered. */
+    CompletableFuture<?> submit(Commit commit, Map<UUID, Command.Answer> answers) {
         return CompletableFuture.runAsync(
                 () -> {
                     try {
                         store(commit);
                         show(commit);
-                        report(commit.checkpoint(), pause);
+                        report(commit.checkpoint());
+                        if (!answers.isEmpty()) {
+                            exchange.answers().publish(answers);
+                        }
                     } catch (InterruptedException | ExecutionException e) {
                         throw new CompletionException(e);
                     }
@@ -79,7 +90,11 @@ final class Committer implements AutoCloseable {
         var described = broker.admin()
                 .describeTopics(sources.stream().map(TopicInfo::name).toList())
                 .allTopicNames();
-        commit.writes().forEach(log::write);
+        for (Commit.ShardWrite write : commit.writes()) {
+            write.changes().outputs().forEach(output -> outputs.ensure(output.topic(), false));
+            log.write(write);
+            feed.publish(write.changes().rows(), log);
+        }
         commit.letters().forEach(letter -> log.send(letters.record(letter, inputs)));
         // Records of a topic that was deleted and made again must not be counted at the old topic's offsets. If the id
         // is
@@ -98,13 +113,13 @@ final class Committer implements AutoCloseable {
         if (rows != null) {
             rows.writeNew(commit.writes().stream()
                     .collect(Collectors.toMap(
-                            Commit.ShardWrite::shard, write -> write.changes().entries())));
+                            Commit.ShardWrite::shard, write -> write.changes().rows())));
         }
         commit.writes().forEach(write -> failures.update(write.shard(), write.changes().failures().stream()));
     }
 
-    void report(Checkpoint checkpoint, long pause) {
-        exchange.report(WriterReport.of(checkpoint, layout.shards(), members, checkpointOffset, pause));
+    void report(Checkpoint checkpoint) {
+        exchange.report(WriterReport.of(checkpoint, layout.shards(), members, checkpointOffset));
     }
 
     @Override

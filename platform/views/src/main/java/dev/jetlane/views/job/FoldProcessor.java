@@ -4,8 +4,6 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.core.Inbox;
 import com.hazelcast.jet.core.Outbox;
 import com.hazelcast.jet.core.Processor;
-import dev.jetlane.binding.Binding;
-import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.state.JobFailure;
 import dev.jetlane.views.exchange.ViewExchange;
 import dev.jetlane.views.layout.SpecSource;
@@ -38,8 +36,8 @@ final class FoldProcessor implements Processor {
             var own = new CodeRunner("fold " + layout.id().name(), exchange);
             runner = own;
             // Before the claim, so that no signal of this run can come too early.
-            UUID listener = exchange.signals().addMessageListener(message -> inbox.add(message.getMessageObject()));
-            own.keep(() -> exchange.signals().removeMessageListener(listener));
+            UUID listener = exchange.toWriters().addMessageListener(message -> inbox.add(message.getMessageObject()));
+            own.keep(() -> exchange.toWriters().removeMessageListener(listener));
             int route = IntStream.of(context.processorPartitions()).findFirst().orElse(-1);
             var seat = new WriterSeat(
                     member,
@@ -52,7 +50,8 @@ final class FoldProcessor implements Processor {
                 monitor = new ViewMonitor(seat, own);
             }
             writing = own.submit(() -> {
-                WriterStart.run(seat, Plan.of(own.keep(code.open(member)).spec(), new Binding()), own, inbox);
+                WriterStart.run(
+                        seat, seat.topics().plan(own.keep(code.open(member)).spec()), own, inbox);
                 return seat;
             });
         } catch (RuntimeException e) {

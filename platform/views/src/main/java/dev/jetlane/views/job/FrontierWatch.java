@@ -10,6 +10,8 @@ import dev.jetlane.engine.time.ReadThroughTracker;
 import dev.jetlane.engine.time.WatermarkTracker;
 import dev.jetlane.state.BrokerUnavailable;
 import dev.jetlane.state.Topics;
+import dev.jetlane.views.exchange.ViewExchange;
+import dev.jetlane.views.layout.PublishingRole;
 import dev.jetlane.views.layout.ViewLayout;
 import dev.jetlane.views.letters.LetterIndex;
 import java.time.Duration;
@@ -31,9 +33,11 @@ final class FrontierWatch {
     private final Topics topics;
     private final ShardGroup<?> group;
     private final LetterIndex letters;
+    private final @Nullable ViewExchange leader;
     private final WatermarkTracker watermark = new WatermarkTracker();
     private final ReadThroughTracker readThrough = new ReadThroughTracker();
     private @Nullable Round asking;
+    private boolean caughtUp;
     private long askedAt;
     private long oldestLetter = Long.MIN_VALUE;
     private long lettersAskedAt;
@@ -45,7 +49,14 @@ final class FrontierWatch {
         this.layout = seat.layout();
         this.topics = seat.broker().topics();
         this.group = group;
+        PublishingRole.Leader follows = layout.role().follows();
+        this.leader = follows == null ? null : new ViewExchange(seat.member(), follows.id());
         this.letters = new LetterIndex(seat.broker(), seat.letterTopic());
+    }
+
+    /** Whether all that the inputs held at some moment of this run has been applied. */
+    boolean hasCaughtUp() {
+        return caughtUp;
     }
 
     /** Returns in how many milliseconds it should be called again. */
@@ -61,7 +72,7 @@ final class FrontierWatch {
             return askedAt + ROUND_MILLIS - tick;
         }
         long now = System.currentTimeMillis();
-        long until = group.waitsUntil();
+        long until = group.decidesCommands() && !caughtUp ? now : group.waitsUntil();
         if (until > now) {
             return until - now;
         }
@@ -80,6 +91,21 @@ final class FrontierWatch {
                 .toList();
     }
 
+    /** A version that follows another fires no timer that the other may have yet to emit for. */
+    private long timersUpTo() {
+        if (leader == null) {
+            return Long.MAX_VALUE;
+        }
+        return leader.report()
+                .checkpoint()
+                .map(checkpoint -> checkpoint.shards().stream()
+                                .mapToLong(shard -> shard.summary().nextTimer())
+                                .min()
+                                .orElseThrow()
+                        - 1)
+                .orElse(Long.MIN_VALUE);
+    }
+
     private void finish(Round round) {
         try {
             Map<TopicPartition, Long> answer = topics.await(round.ends());
@@ -91,10 +117,13 @@ final class FrontierWatch {
                 lettersAskedAt = round.tick();
             }
             // The ends were as they are now at some moment after the asking, so that is the time that they vouch for.
+            long through = readThrough.round(positions(), ends, round.time());
+            caughtUp = through != Long.MIN_VALUE;
             group.advance(new Frontier(
                     watermark.round(round.positions(), ends, round.tick(), round.time()),
-                    readThrough.round(positions(), ends, round.time()),
-                    oldestLetter));
+                    through,
+                    oldestLetter,
+                    timersUpTo()));
         } catch (BrokerUnavailable | KafkaException e) {
             // Time stands still until the broker answers again.
         }

@@ -45,15 +45,18 @@ final class ReadAhead implements AutoCloseable {
         this.execution = execution;
         this.input = input;
         this.reader = reader;
-        this.listener = exchange.receipts().addMessageListener(message -> take(message.getMessageObject()));
+        this.listener = exchange.toReaders().addMessageListener(message -> take(message.getMessageObject()));
     }
 
     void begin(int[] writerOfShard) {
         IntStream.of(writerOfShard).forEach(writer -> receipts.put(writer, 0L));
     }
 
-    private void take(Signal.Receipt receipt) {
-        if (receipt.execution() == execution && receipt.input() == input && receipt.reader() == reader) {
+    private void take(Signal signal) {
+        if (signal instanceof Signal.Receipt receipt
+                && receipt.execution() == execution
+                && receipt.input() == input
+                && receipt.reader() == reader) {
             receipts.merge(receipt.writer(), receipt.number(), Math::max);
             news.release();
         }
@@ -76,7 +79,7 @@ final class ReadAhead implements AutoCloseable {
     private void ask(Signal.ReceiptRequest request) {
         last = request;
         askedAt = System.nanoTime();
-        exchange.signals().publish(request);
+        exchange.toWriters().publish(request);
     }
 
     /** Returns whether more may be read. */
@@ -99,6 +102,6 @@ final class ReadAhead implements AutoCloseable {
 
     @Override
     public void close() {
-        exchange.receipts().removeMessageListener(listener);
+        exchange.toReaders().removeMessageListener(listener);
     }
 }

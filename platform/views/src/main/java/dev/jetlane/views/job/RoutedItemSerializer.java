@@ -5,16 +5,15 @@ import static java.util.Objects.requireNonNull;
 import com.hazelcast.nio.ObjectDataInput;
 import com.hazelcast.nio.ObjectDataOutput;
 import com.hazelcast.nio.serialization.StreamSerializer;
-import dev.jetlane.engine.event.Item;
+import dev.jetlane.engine.event.EventReader;
 import dev.jetlane.engine.event.SourceRecord;
 import java.io.IOException;
+import java.util.HashMap;
+import java.util.Map;
 
 /** Sends a record to another member. An event is an application's object, so it is read again from its bytes there. */
 final class RoutedItemSerializer implements StreamSerializer<RoutedItem> {
     private static final int TYPE_ID = 0x4a4c_0001;
-    private static final byte EVENT = 0;
-    private static final byte DELETION = 1;
-    private static final byte REJECTION = 2;
 
     @Override
     public int getTypeId() {
@@ -33,16 +32,14 @@ final class RoutedItemSerializer implements StreamSerializer<RoutedItem> {
         out.writeLong(record.timestamp());
         out.writeByteArray(record.key());
         out.writeByteArray(record.value());
-        if (routed.item() instanceof Item.Deletion<?> deletion) {
-            out.writeByte(DELETION);
-            out.writeString(deletion.key());
-            out.writeBoolean(deletion.doubtful());
-        } else if (routed.item() instanceof Item.Rejection<?> rejection) {
-            out.writeByte(REJECTION);
-            out.writeString(rejection.reason());
-        } else {
-            out.writeByte(EVENT);
+        out.writeInt(record.headers().size());
+        for (Map.Entry<String, String> header : record.headers().entrySet()) {
+            out.writeString(header.getKey());
+            out.writeString(header.getValue());
         }
+        out.writeInt(routed.reading().shards());
+        out.writeLong(routed.reading().now());
+        out.writeBoolean(routed.reading().foreignKeys());
     }
 
     @Override
@@ -56,12 +53,19 @@ final class RoutedItemSerializer implements StreamSerializer<RoutedItem> {
                 in.readLong(),
                 in.readLong(),
                 in.readByteArray(),
-                in.readByteArray());
-        Item<?> item = switch (in.readByte()) {
-            case DELETION -> new Item.Deletion<>(record, shard, requireNonNull(in.readString()), in.readBoolean());
-            case REJECTION -> new Item.Rejection<>(record, shard, requireNonNull(in.readString()));
-            default -> null;
-        };
-        return new RoutedItem(route, shard, record, item);
+                in.readByteArray(),
+                headers(in),
+                "");
+        return new RoutedItem(
+                route, shard, record, new EventReader.Reading(in.readInt(), in.readLong(), in.readBoolean()), null);
+    }
+
+    private static Map<String, String> headers(ObjectDataInput in) throws IOException {
+        int count = in.readInt();
+        Map<String, String> headers = count == 0 ? Map.of() : new HashMap<>();
+        for (; count > 0; count--) {
+            headers.put(requireNonNull(in.readString()), requireNonNull(in.readString()));
+        }
+        return headers;
     }
 }

@@ -1,9 +1,7 @@
 package dev.jetlane.views.job;
 
-import dev.jetlane.api.Topic;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.stored.Checkpoint;
-import dev.jetlane.engine.stored.ShardProgress;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.threads.Waiting;
@@ -12,6 +10,7 @@ import dev.jetlane.views.exchange.ViewExchange;
 import dev.jetlane.views.layout.ViewLayout;
 import dev.jetlane.views.letters.LetterTopic;
 import dev.jetlane.views.log.CheckpointLocator;
+import dev.jetlane.views.log.OutputTopics;
 import dev.jetlane.views.log.ViewLog;
 import dev.jetlane.views.log.ViewLogWriter;
 import java.time.Duration;
@@ -59,7 +58,8 @@ final class RunHandshake {
                 .map(writer ->
                         await(() -> exchange.claim(writer, seat.execution())).route())
                 .toArray();
-        plan.outputs().forEach(topic -> seat.broker().topics().ensureUserTopic(topic, Topic.DEFAULT_PARTITIONS, false));
+        var outputs = new OutputTopics(seat.broker().topics());
+        plan.outputs().forEach(topic -> outputs.ensure(topic, topic.equals(plan.changesTopic())));
         CheckpointLocator.Outcome located = locate();
         long offset = claimed.commit(located.checkpoint());
         boolean empty =
@@ -88,8 +88,7 @@ final class RunHandshake {
         TopicInfo letterTopic = letters.ensure();
         Checkpoint moved = outcome.checkpoint()
                 .withLettersAgreed()
-                .moved(progress -> new ShardProgress(
-                        progress.inputs(), letters.locate(progress.letters(), letterTopic), progress.watermark()));
+                .moved(progress -> progress.withLetters(letters.locate(progress.letters(), letterTopic)));
         long stamp = Math.max(
                 System.currentTimeMillis(),
                 Math.max(stored.stamp(), exchange.report().newestStamp()) + 1);

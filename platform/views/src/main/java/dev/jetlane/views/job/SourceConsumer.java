@@ -19,10 +19,12 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.PartitionInfo;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
@@ -44,9 +46,13 @@ final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
     private final ViewExchange exchange;
     private final ITopic<Signal> signals;
     private final ReadAhead readAhead;
+    private final ReadLimit limit;
 
     /** By partition, the offset after the last record that was handed to Jet. */
     private final Map<Integer, Long> handed = new HashMap<>();
+
+    /** Where each partition is read next, while there is a limit. */
+    private final Map<TopicPartition, Long> next = new HashMap<>();
 
     private final Map<Integer, Mark> lastMarks = new HashMap<>();
     private long markedAt;
@@ -58,7 +64,8 @@ final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
         this.input = input;
         this.execution = context.executionId();
         this.exchange = new ViewExchange(context.hazelcastInstance(), layout.id());
-        this.signals = exchange.signals();
+        this.signals = exchange.toWriters();
+        this.limit = new ReadLimit(context.hazelcastInstance(), layout, source);
         this.readAhead = new ReadAhead(exchange, execution, input, context.globalProcessorIndex());
     }
 
@@ -88,7 +95,11 @@ final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
             if (!hasStarted() || !readAhead.awaitRoom(POLL)) {
                 return ConsumerRecords.empty();
             }
-            ConsumerRecords<byte[], byte[]> records = super.poll(POLL);
+            if (limit.isPaused()) {
+                Waiting.pause(Waiting.STEP);
+                return ConsumerRecords.empty();
+            }
+            ConsumerRecords<byte[], byte[]> records = limit.isBounded() ? pollWithinLimit() : super.poll(POLL);
             mark(records);
             readAhead.handed(records, handed);
             return records;
@@ -96,6 +107,35 @@ final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
             // Where a position is no longer in the topic, the next run finds out why.
             throw new JobFailure(e);
         }
+    }
+
+    /** What lies beyond the limit is fetched again later. */
+    private ConsumerRecords<byte[], byte[]> pollWithinLimit() {
+        Map<TopicPartition, Long> limits = assignment().stream()
+                .collect(Collectors.toMap(partition -> partition, partition -> limit.of(partition.partition())));
+        Map<Boolean, List<TopicPartition>> atLimit = limits.keySet().stream()
+                .collect(Collectors.partitioningBy(
+                        partition -> requireNonNull(next.get(partition)) >= requireNonNull(limits.get(partition))));
+        pause(atLimit.get(true));
+        resume(atLimit.get(false));
+        ConsumerRecords<byte[], byte[]> polled = super.poll(Waiting.STEP);
+        var records = new HashMap<TopicPartition, List<ConsumerRecord<byte[], byte[]>>>();
+        var nextOffsets = new HashMap<TopicPartition, OffsetAndMetadata>();
+        polled.nextOffsets().forEach((partition, reached) -> {
+            long end = Math.min(reached.offset(), requireNonNull(limits.get(partition)));
+            List<ConsumerRecord<byte[], byte[]>> within = polled.records(partition).stream()
+                    .filter(record -> record.offset() < end)
+                    .toList();
+            if (!within.isEmpty()) {
+                records.put(partition, within);
+            }
+            nextOffsets.put(partition, new OffsetAndMetadata(end));
+            next.put(partition, end);
+            if (end < reached.offset()) {
+                seek(partition, end);
+            }
+        });
+        return new ConsumerRecords<>(records, nextOffsets);
     }
 
     private boolean hasStarted() {
@@ -118,6 +158,7 @@ final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
         TopicPosition from = run.from().least().inputs().get(input);
         for (TopicPartition partition : assignment()) {
             seek(partition, from.next(partition.partition()));
+            next.put(partition, from.next(partition.partition()));
             handed.put(partition.partition(), from.next(partition.partition()));
         }
         readAhead.begin(run.writerOfShard());
@@ -126,15 +167,15 @@ final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
     /** Records get their marks once they are decoded. One is sent from here only where it says more than those will. */
     private void mark(ConsumerRecords<byte[], byte[]> records) {
         var marks = new ArrayList<Mark>();
-        records.nextOffsets().forEach((partition, next) -> {
+        records.nextOffsets().forEach((partition, reached) -> {
             List<ConsumerRecord<byte[], byte[]>> polled = records.records(partition);
             if (!polled.isEmpty()) {
                 handed.put(partition.partition(), polled.get(polled.size() - 1).offset() + 1);
             }
             long after = requireNonNull(handed.get(partition.partition()));
-            long end = next.offset() + currentLag(partition).orElse(0);
+            long end = reached.offset() + currentLag(partition).orElse(0);
             if (end > after) {
-                marks.add(Mark.gap(input, partition.partition(), after, next.offset(), end));
+                marks.add(Mark.gap(input, partition.partition(), after, reached.offset(), end));
             }
         });
         marks.forEach(mark -> lastMarks.put(mark.partition(), mark));
@@ -151,6 +192,7 @@ final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
     public void close() {
         try {
             readAhead.close();
+            limit.close();
         } finally {
             close(CloseOptions.timeout(Duration.ZERO));
         }

@@ -3,6 +3,7 @@ package dev.jetlane.views.job;
 import com.hazelcast.jet.core.metrics.Metric;
 import com.hazelcast.jet.core.metrics.Metrics;
 import dev.jetlane.engine.stored.Checkpoint;
+import dev.jetlane.engine.stored.TopicPosition;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.views.exchange.ViewExchange;
@@ -16,6 +17,9 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 
@@ -26,6 +30,7 @@ final class ViewMonitor {
     private final ViewExchange exchange;
     private final ViewLog log;
     private final StatusReader status;
+    private final String loop;
     private volatile Map<Metric, ToLongFunction<ViewStatus>> metrics = Map.of();
     private Map<TopicPartition, OffsetAndMetadata> mirrored = Map.of();
     private long cutBefore;
@@ -35,6 +40,7 @@ final class ViewMonitor {
         this.broker = seat.broker();
         this.exchange = seat.exchange();
         this.log = seat.log();
+        this.loop = seat.topics().loop();
         this.status = new StatusReader(seat.member(), broker, layout.id());
         runner.repeat(Duration.ofSeconds(1), this::mirrorPositions);
         runner.repeat(Duration.ofSeconds(4), this::updateMetrics);
@@ -88,7 +94,17 @@ final class ViewMonitor {
             if (needed > cutBefore) {
                 log.cutCheckpoints(needed);
                 cutBefore = needed;
+                report.checkpoint().flatMap(reached -> reached.least().in(loop)).ifPresent(this::cut);
             }
         }
+    }
+
+    private void cut(TopicPosition applied) {
+        broker.admin()
+                .deleteRecords(IntStream.range(0, applied.partitions().size())
+                        .boxed()
+                        .collect(Collectors.toMap(
+                                partition -> new TopicPartition(loop, partition),
+                                partition -> RecordsToDelete.beforeOffset(applied.next(partition)))));
     }
 }

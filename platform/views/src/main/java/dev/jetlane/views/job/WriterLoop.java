@@ -36,6 +36,8 @@ final class WriterLoop<E> {
     private final WriterInbox inbox;
     private final Committer committer;
     private final @Nullable FrontierWatch frontier;
+    private final CommandQueue commands;
+    private final PauseClock pause = new PauseClock();
     private final Pacing pacing = new Pacing(tick());
     private final List<Signal.ReceiptRequest> receiptsOwed = new ArrayList<>();
     private final List<Item<E>> items = new ArrayList<>(MAX_GROUP);
@@ -44,10 +46,6 @@ final class WriterLoop<E> {
     private int groupSize = 1;
     private @Nullable CompletableFuture<?> underWay;
 
-    private long pause;
-    private long pausedUntil;
-    private long reportedPause;
-
     /** Time stands still for a writer whose sources are not read. */
     WriterLoop(
             WriterSeat seat, Plan<E> plan, ShardGroup<E> group, WriterInbox inbox, Committer committer, boolean reads) {
@@ -55,6 +53,7 @@ final class WriterLoop<E> {
         this.plan = plan;
         this.group = group;
         this.inbox = inbox;
+        this.commands = new CommandQueue(group);
         this.committer = committer;
         this.frontier = reads ? new FrontierWatch(seat, group) : null;
     }
@@ -66,12 +65,15 @@ final class WriterLoop<E> {
     /** Ends only with a failure, or an interrupt. */
     void run() throws InterruptedException, ExecutionException {
         while (!Thread.interrupted()) {
-            boolean worked =
-                    pause == 0 && !group.isFull() && (group.letterCursor().isReplaying() ? replay() : fold());
+            boolean worked = !group.isFull() && (group.letterCursor().isReplaying() ? replay() : fold());
             long tick = tick();
-            follow(tick);
-            long rest =
-                    Math.min(frontier == null || pause != 0 ? IDLE_MILLIS : frontier.advance(tick), commitIfDue(tick));
+            follow();
+            long untilFrontier = frontier == null ? IDLE_MILLIS : frontier.advance(tick);
+            // A command is decided only on a state that has all that earlier versions decided.
+            if (frontier != null && frontier.hasCaughtUp() && !pause.isPaused()) {
+                commands.decide();
+            }
+            long rest = Math.min(untilFrontier, commitIfDue(tick));
             if (!worked && rest > 0) {
                 inbox.await(Math.min(rest, IDLE_MILLIS));
             }
@@ -87,7 +89,7 @@ final class WriterLoop<E> {
         for (long before = began; before - began < CHORE_MILLIS && hasItems(); worked = true) {
             items.clear();
             for (int end = Math.min(batch.size(), folded + groupSize); folded < end; folded++) {
-                items.add(itemOf(batch.get(folded), now));
+                items.add(itemOf(batch.get(folded)));
             }
             group.accept(items, now);
             long after = tick();
@@ -106,9 +108,9 @@ final class WriterLoop<E> {
     }
 
     @SuppressWarnings("unchecked") // The decoding stage on this member ran the same declaration.
-    private Item<E> itemOf(RoutedItem routed, long now) {
+    private Item<E> itemOf(RoutedItem routed) {
         Item<?> item = routed.item();
-        return item != null ? (Item<E>) item : group.readAgain(routed.record(), routed.shard(), now);
+        return item != null ? (Item<E>) item : group.readAgain(routed.record(), routed.shard(), routed.reading());
     }
 
     private boolean replay() {
@@ -131,21 +133,21 @@ final class WriterLoop<E> {
         return true;
     }
 
-    private void follow(long tick) {
+    private void follow() {
         for (Signal signal = inbox.nextSignal(); signal != null; signal = inbox.nextSignal()) {
             if (signal instanceof Signal.Marks marks && marks.execution() == seat.execution()) {
                 marks.marks().forEach(group::accept);
             } else if (signal instanceof Signal.ReceiptRequest request && request.execution() == seat.execution()) {
                 receiptsOwed.removeIf(request::equals);
                 receiptsOwed.add(request);
-            } else if (signal instanceof Signal.LetterOrder order && pause == 0) {
+            } else if (signal instanceof Signal.LetterOrder order) {
                 group.order(order.order());
-            } else if (signal instanceof Signal.Pause asked && (!asked.time().isZero() || asked.id() == pause)) {
-                pause = asked.id();
-                pausedUntil = tick + asked.time().toMillis();
+            } else if (signal instanceof Signal.Ask ask) {
+                commands.add(ask);
+            } else {
+                pause.follow(signal);
             }
         }
-        pause = tick - pausedUntil < 0 ? pause : 0;
         if (!receiptsOwed.isEmpty()) {
             List<TopicPosition> positions = group.positions();
             receiptsOwed.removeIf(request -> giveReceipt(request, positions.get(request.input())));
@@ -157,7 +159,7 @@ final class WriterLoop<E> {
                 .allMatch(asked -> position.next(asked.getKey()) >= asked.getValue());
         if (applied) {
             seat.exchange()
-                    .receipts()
+                    .toReaders()
                     .publish(new Signal.Receipt(
                             request.execution(), request.input(), request.reader(), seat.writer(), request.number()));
         }
@@ -175,20 +177,18 @@ final class WriterLoop<E> {
             pacing.finished(tick);
         }
 
-        if (pause == reportedPause) {
-            if (pause != 0 || !group.hasChanges()) {
-                return IDLE_MILLIS;
-            }
-            long remaining = group.isFull() ? 0 : pacing.remaining(tick, group.lag());
-            if (remaining > 0) {
-                return remaining;
-            }
+        if (!group.hasChanges()) {
+            return IDLE_MILLIS;
+        }
+        // Callers wait for answers, and the commands that come during one commit share the next.
+        long remaining = group.isFull() || commands.hasAnswers() ? 0 : pacing.remaining(tick, group.lag());
+        if (remaining > 0) {
+            return remaining;
         }
         pacing.started(tick);
         Commit commit = group.stage(System.currentTimeMillis());
 
-        reportedPause = pause;
-        underWay = committer.submit(commit, pause).whenComplete((done, failure) -> inbox.wake());
+        underWay = committer.submit(commit, commands.takeAnswers()).whenComplete((done, failure) -> inbox.wake());
         return 0;
     }
 }

@@ -4,6 +4,7 @@ import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.state.Broker;
 import dev.jetlane.views.exchange.ViewExchange;
 import dev.jetlane.views.layout.ViewLayout;
+import dev.jetlane.views.layout.ViewTopics;
 import dev.jetlane.views.letters.LetterTopic;
 import dev.jetlane.views.log.ViewLog;
 
@@ -24,6 +25,10 @@ record WriterSeat(HazelcastInstance member, ViewLayout layout, long execution, i
 
     ViewExchange exchange() {
         return new ViewExchange(member, layout.id());
+    }
+
+    ViewTopics topics() {
+        return new ViewTopics(broker().namespace(), layout.id());
     }
 
     ViewLog log() {

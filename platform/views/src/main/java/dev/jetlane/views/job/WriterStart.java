@@ -2,6 +2,8 @@ package dev.jetlane.views.job;
 
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.operator.Operator;
+import dev.jetlane.engine.operator.Publishing;
+import dev.jetlane.engine.operator.ShardSetting;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.shard.Shard;
 import dev.jetlane.engine.shard.ShardGroup;
@@ -14,7 +16,6 @@ import dev.jetlane.threads.Daemons;
 import dev.jetlane.views.exchange.RunStart;
 import dev.jetlane.views.exchange.ViewExchange;
 import dev.jetlane.views.exchange.ViewReport;
-import dev.jetlane.views.layout.PublishedResults;
 import dev.jetlane.views.layout.ViewLayout;
 import dev.jetlane.views.letters.StateFailures;
 import dev.jetlane.views.log.ViewLogWriter;
@@ -51,6 +52,7 @@ final class WriterStart<E> {
     private final Set<UUID> members;
     private final @Nullable RowWriter rows;
     private final StateFailures failures;
+    private final Publishing publishing;
 
     /** What the map was last said to hold. */
     private final Optional<Checkpoint> shown;
@@ -62,6 +64,7 @@ final class WriterStart<E> {
         this.runner = runner;
         this.start = start;
         this.from = start.from();
+        this.publishing = layout.publishing();
         this.members = ViewReport.ids(seat.member().getCluster().getMembers());
         var run = new RunFence.Run(layout.id().mapName(), layout.id().generation(), from.stamp());
         this.rows = plan.keepsRows() ? new RowWriter(seat.member(), seat.exchange(), run, members.size() > 1) : null;
@@ -90,8 +93,10 @@ final class WriterStart<E> {
                 .filter(shard -> start.writerOfShard()[shard.shard()] == seat.writer())
                 .toList();
         List<Shard<E>> shards = restore(own);
-        var committer = runner.keep(new Committer(seat, plan.topics(), log, rows, members, start.checkpointOffset()));
-        committer.report(new Checkpoint(from.stamp(), from.logId(), own), 0);
+        var feed = new RowFeed(seat.broker(), layout, plan);
+        var committer =
+                runner.keep(new Committer(seat, plan.topics(), feed, log, rows, members, start.checkpointOffset()));
+        committer.report(new Checkpoint(from.stamp(), from.logId(), own));
         String problem = start.problem();
         if (problem != null) {
             ViewExchange exchange = seat.exchange();
@@ -100,6 +105,17 @@ final class WriterStart<E> {
         }
         var group = new ShardGroup<>(
                 plan, seat.writer(), shards, from, this::readAgain, runner.activity(), ShardGroup.CAREFUL_ITEMS);
+        String spell = layout.role().feed();
+        feed.catchUp(
+                shards.stream()
+                        .filter(shard -> !from.shards()
+                                .get(shard.index())
+                                .progress()
+                                .feed()
+                                .equals(spell))
+                        .toList(),
+                log);
+        group.feed(spell);
         new WriterLoop<>(seat, plan, group, inbox, committer, problem == null).run();
     }
 
@@ -122,13 +138,8 @@ final class WriterStart<E> {
 
     private Shard<E> restore(ShardCheckpoint checkpoint) throws InterruptedException, ExecutionException {
         int index = checkpoint.shard();
-        PublishedResults published = layout.published();
-        Operator<E> operator = plan.operation()
-                .operator(
-                        checkpoint,
-                        published == null ? null : published.of(index, layout.sources()),
-                        layout.shards(),
-                        runner.activity());
+        Operator<E> operator =
+                plan.operation().operator(new ShardSetting(checkpoint, layout.shards(), publishing, runner.activity()));
         var shard = new Shard<>(operator, checkpoint, Shard.LOG_SLACK);
         Optional<ShardSummary> before =
                 shown.map(earlier -> earlier.shards().get(index).summary());
@@ -137,7 +148,9 @@ final class WriterStart<E> {
         if (checkpoint.summary().lastBlock() != 0) {
             seat.log().restore(shard, block -> {
                 if (block.stamp() > shownUpTo && !start.mapWasEmpty()) {
-                    block.entries().forEach(entry -> unshown.put(entry.key(), entry));
+                    block.entries().stream()
+                            .filter(entry -> entry.slice() == Entry.NO_SLICE)
+                            .forEach(entry -> unshown.put(entry.key(), entry));
                 }
             });
         }
@@ -165,10 +178,12 @@ final class WriterStart<E> {
      */
     private void reconcile(RowWriter map, Shard<E> shard, Map<String, Entry> unshown, boolean knowsDeletions)
             throws InterruptedException, ExecutionException {
-        map.writeAgain(shard.entries().filter(entry -> !unshown.containsKey(entry.key())));
+        map.writeAgain(
+                shard.entries().filter(entry -> entry.slice() == Entry.NO_SLICE && !unshown.containsKey(entry.key())));
         if (!knowsDeletions) {
-            var gone = new HashSet<>(map.keysOf(shard.index(), layout.shards()));
-            shard.entries().forEach(entry -> gone.remove(entry.key()));
+            var gone = new HashSet<>(map.keys());
+            gone.removeIf(key -> plan.operation().shardOfRow(key, layout.shards()) != shard.index());
+            shard.entries().filter(entry -> entry.slice() == Entry.NO_SLICE).forEach(entry -> gone.remove(entry.key()));
             map.writeAgain(gone.stream().map(key -> Entry.removal(key, Entry.NO_SLICE, 0)));
         }
         // Not announced: readers may still depend on the announcement that stands.
@@ -183,7 +198,7 @@ final class WriterStart<E> {
         int epoch = from.least().inputs().get(input).epoch();
         long reached = Records.read(seat.broker(), source, first, record -> {
             if (record.offset() < to) {
-                reader.accept(DecodeService.sourceRecord(input, epoch, record));
+                reader.accept(DecodeService.sourceRecord(input, epoch, record, plan.readsHeaders()));
             }
             return record.offset() < to - 1;
         });

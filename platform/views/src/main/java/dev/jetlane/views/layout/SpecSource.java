@@ -10,7 +10,7 @@ public interface SpecSource extends Serializable {
 
     /** Keeps the declaration's classes loaded until it is closed. */
     interface Lease extends AutoCloseable {
-        FoldSpec<?> spec();
+        FoldSpec spec();
 
         @Override
         void close();

@@ -14,7 +14,9 @@ import dev.jetlane.state.Records;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.views.layout.ViewId;
 import java.io.ByteArrayOutputStream;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
@@ -30,12 +32,17 @@ public final class LetterTopic {
     /** The record's {@link SourceRecord#epoch}. Letters of stored format 1 lack it. */
     private static final String EPOCH = "jetlane.epoch";
 
+    private static final String ITEM = "jetlane.item";
+
+    /** What the names of the record's own headers are put behind. */
+    private static final String OWN_HEADER = "jetlane.header.";
+
     private final Broker broker;
     private final String name;
     private final String owner;
 
     /** One of this version's letters. */
-    public record Found(long offset, DeadLetter letter, int epoch) {
+    public record Found(long offset, DeadLetter letter, int epoch, Map<String, String> headers, String item) {
         public Letter in(List<String> inputs) {
             int input = Math.max(0, inputs.indexOf(letter.topic()));
             return new Letter(
@@ -46,7 +53,9 @@ public final class LetterTopic {
                             letter.offset(),
                             letter.timestamp(),
                             letter.key(),
-                            letter.value()),
+                            letter.value(),
+                            headers,
+                            item),
                     letter.reason());
         }
     }
@@ -90,7 +99,22 @@ public final class LetterTopic {
                         letter.reason())
                 .toRecord(name);
         record.headers().add(EPOCH, Integer.toString(source.epoch()).getBytes(UTF_8));
+        if (!source.item().isEmpty()) {
+            record.headers().add(ITEM, source.item().getBytes(UTF_8));
+        }
+        source.headers().forEach((header, value) -> record.headers().add(OWN_HEADER + header, value.getBytes(UTF_8)));
         return record;
+    }
+
+    /** The headers whose names have a prefix, as text and without it. Of several with one name, the last holds. */
+    public static Map<String, String> headersUnder(String prefix, ConsumerRecord<byte[], byte[]> record) {
+        var headers = new HashMap<String, String>();
+        for (Header header : record.headers()) {
+            if (header.key().startsWith(prefix) && header.value() != null) {
+                headers.put(header.key().substring(prefix.length()), new String(header.value(), UTF_8));
+            }
+        }
+        return headers;
     }
 
     /** See {@link Records#read}. */
@@ -104,11 +128,16 @@ public final class LetterTopic {
     }
 
     private Optional<Found> own(ConsumerRecord<byte[], byte[]> record) {
-        Header header = record.headers().lastHeader(EPOCH);
-        String epoch = header == null || header.value() == null ? "" : new String(header.value(), UTF_8);
+        Map<String, String> headers = headersUnder("", record);
+        String epoch = headers.getOrDefault(EPOCH, "");
         return DeadLetter.from(record)
                 .filter(letter -> letter.owner().equals(owner) && epoch.matches("\\d{1,4}"))
-                .map(letter -> new Found(record.offset(), letter, Integer.parseInt(epoch)));
+                .map(letter -> new Found(
+                        record.offset(),
+                        letter,
+                        Integer.parseInt(epoch),
+                        headersUnder(OWN_HEADER, record),
+                        headers.getOrDefault(ITEM, "")));
     }
 
     /** A cursor with nothing open before the topic's present end. */

@@ -15,6 +15,9 @@ import java.util.stream.Stream;
 
 /** The states of a version that give no row or result, kept in a map so that they can be listed. Thread-safe. */
 public final class StateFailures {
+    /** A slice below this is a kind of entry, and no time. */
+    private static final long FIRST_TIME = 1000;
+
     private final HazelcastInstance hazelcast;
     private final String mapName;
 
@@ -38,8 +41,7 @@ public final class StateFailures {
             } else {
                 failures.put(
                         name,
-                        new Failure(
-                                entry.key(), entry.slice() == Entry.NO_SLICE ? entry.stamp() : entry.slice(), reason));
+                        new Failure(entry.key(), entry.slice() < FIRST_TIME ? entry.stamp() : entry.slice(), reason));
             }
         });
         if (!failures.isEmpty()) {

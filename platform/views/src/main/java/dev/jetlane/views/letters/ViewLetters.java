@@ -136,7 +136,7 @@ public final class ViewLetters {
                             .map(checkpoint -> checkpoint.least().letters());
                     if (slowest.filter(cursor -> cursor.order() < order.order()).isPresent()) {
                         LetterCursor behind = slowest.get();
-                        exchange.signals()
+                        exchange.toWriters()
                                 .publish(new Signal.LetterOrder(
                                         order.replay() ? order.at(behind.openFrom(order.topicId())) : order));
                         return false;

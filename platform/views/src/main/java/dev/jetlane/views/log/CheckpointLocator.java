@@ -96,8 +96,8 @@ public final class CheckpointLocator {
                 moves.add(progress -> anew);
             }
         }
-        Checkpoint moved = stored.moved(progress -> new ShardProgress(
-                moves.stream().map(move -> move.apply(progress)).toList(), progress.letters(), progress.watermark()));
+        Checkpoint moved = stored.moved(progress -> progress.withInputs(
+                moves.stream().map(move -> move.apply(progress)).toList()));
         // Until every source is there, the next check must still be able to tell that the log was copied.
         boolean all = layout.sources().stream().allMatch(source -> source.partitions() > 0);
         return new Outcome(new Checkpoint(moved.stamp(), all ? logId : stored.logId(), moved.shards()), null);

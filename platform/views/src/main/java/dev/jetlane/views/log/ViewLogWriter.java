@@ -62,7 +62,8 @@ public final class ViewLogWriter implements AutoCloseable {
 
     /** It is stamped with the present: with its slice's time, the result of an old backlog would fall to retention at once. */
     public void publish(Output output) {
-        var record = new ProducerRecord<>(output.topic(), output.key().getBytes(UTF_8), output.value());
+        byte[] key = output.key() == null ? null : output.key().getBytes(UTF_8);
+        var record = new ProducerRecord<>(output.topic(), null, output.timestamp(), key, output.value());
         output.headers().forEach((name, value) -> record.headers().add(name, value.getBytes(UTF_8)));
         send(record);
     }
@@ -71,8 +72,8 @@ public final class ViewLogWriter implements AutoCloseable {
         producer.send(record);
     }
 
-    /** Commits with no checkpoint, for a log that is being filled and so has none yet. */
-    public void commitBlocks() {
+    /** Commits with no checkpoint, for work that may be done again. */
+    public void commitSoFar() {
         producer.commit();
     }
 

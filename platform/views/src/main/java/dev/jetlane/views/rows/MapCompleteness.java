@@ -2,12 +2,13 @@ package dev.jetlane.views.rows;
 
 import com.hazelcast.cluster.Cluster;
 import com.hazelcast.cluster.Member;
-import dev.jetlane.engine.event.Keys;
 import dev.jetlane.views.exchange.ViewExchange;
 import dev.jetlane.views.exchange.ViewReport;
 import java.time.Duration;
 import java.util.BitSet;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,16 +23,7 @@ final class MapCompleteness {
     private volatile @Nullable Finding finding;
 
     /** What was found with these members. */
-    record Finding(Set<Member> members, boolean whole, int shards, BitSet wholeShards, long at) {
-        /** -1 where no shard has been restored. */
-        int shardOf(String key) {
-            return shards == 0 ? -1 : Keys.shardOf(key, shards);
-        }
-
-        boolean isWhole(int shard) {
-            return shard >= 0 && wholeShards.get(shard);
-        }
-    }
+    record Finding(Set<Member> members, boolean whole, List<Integer> restoring, long at) {}
 
     MapCompleteness(Cluster cluster, ViewExchange exchange) {
         this.cluster = cluster;
@@ -48,8 +40,12 @@ final class MapCompleteness {
         }
         Set<Member> members = cluster.getMembers();
         ViewReport report = exchange.report();
-        var fresh = new Finding(
-                members, report.isWhole(members), report.shards(), report.wholeShards(members), System.nanoTime());
+        BitSet whole = report.wholeShards(members);
+        List<Integer> restoring = IntStream.range(0, report.shards())
+                .filter(shard -> !whole.get(shard))
+                .boxed()
+                .toList();
+        var fresh = new Finding(members, report.isWhole(members), restoring, System.nanoTime());
         finding = fresh;
         return fresh;
     }

@@ -3,7 +3,6 @@ package dev.jetlane.views.rows;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
 import com.hazelcast.partition.PartitionService;
-import dev.jetlane.engine.event.Keys;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.internals.JsonValues;
 import dev.jetlane.views.exchange.ViewExchange;
@@ -76,16 +75,9 @@ public final class RowWriter {
         exchange.map().delete(exchange.announcementKey(shard));
     }
 
-    /** The keys in the map that belong to a shard. It reads every key. */
-    public Set<String> keysOf(int shard, int shards) {
-        return map.keySet(new OfShard(shard, shards));
-    }
-
-    private record OfShard(int shard, int shards) implements com.hazelcast.query.Predicate<String, Object> {
-        @Override
-        public boolean apply(Map.Entry<String, Object> entry) {
-            return Keys.shardOf(entry.getKey(), shards) == shard;
-        }
+    /** It reads every key. */
+    public Set<String> keys() {
+        return map.keySet();
     }
 
     private static RowBatch chunk(Iterator<Entry> rest) {

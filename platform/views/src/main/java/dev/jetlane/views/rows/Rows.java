@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads a view's rows, on a member or a client. Outside a network split, a row never goes backwards. A missing row is
- * reported only when its shard is known to be whole; otherwise calls are {@linkplain Refused refused} as unavailable.
+ * reported only when the map is known to be whole; otherwise calls are {@linkplain Refused refused} as unavailable.
  * Thread-safe; keep it.
  */
 public final class Rows {
@@ -59,7 +59,7 @@ public final class Rows {
             Map<String, byte[]> announced = finding.whole() ? Map.of() : announced(keys, finding);
             @Nullable Row[] rows = read(keys);
             if (completeness.stillHolds(finding)) {
-                return finding.whole() ? rows : mended(keys, rows, announced, finding);
+                return finding.whole() ? rows : mended(keys, rows, announced);
             }
         }
     }
@@ -92,11 +92,8 @@ public final class Rows {
     }
 
     private Map<String, byte[]> announced(List<String> keys, MapCompleteness.Finding finding) {
-        Set<String> announcements = keys.stream()
-                .map(finding::shardOf)
-                .filter(shard -> shard >= 0 && !finding.isWhole(shard))
-                .map(exchange::announcementKey)
-                .collect(Collectors.toSet());
+        Set<String> announcements =
+                finding.restoring().stream().map(exchange::announcementKey).collect(Collectors.toSet());
         var found = new HashMap<String, byte[]>();
         exchange.map()
                 .executeOnKeys(announcements, new FindAnnounced(List.copyOf(keys)))
@@ -124,12 +121,11 @@ public final class Rows {
         }
     }
 
-    private @Nullable Row[] mended(
-            List<String> keys, @Nullable Row[] rows, Map<String, byte[]> announced, MapCompleteness.Finding finding) {
+    private @Nullable Row[] mended(List<String> keys, @Nullable Row[] rows, Map<String, byte[]> announced) {
         for (int i = 0; i < rows.length; i++) {
             byte[] newest = announced.get(keys.get(i));
             Row row = newest == null ? rows[i] : Row.afterHeader(newest);
-            if ((row == null || row.length() == 0) && !finding.isWhole(finding.shardOf(keys.get(i)))) {
+            if (row == null || row.length() == 0) {
                 throw restoring(id);
             }
             rows[i] = row;

@@ -52,6 +52,7 @@ public final class StatusReader {
                 checkpoint.map(reached -> letters.count(reached, lag >= 0)).orElse(0L),
                 positions.stream().mapToLong(TopicPosition::missed).sum(),
                 sum.applyAsLong(ShardSummary::events),
+                sum.applyAsLong(shard -> shard.counts().timers()),
                 positions.stream().anyMatch(position -> position.epoch() > 0),
                 exchange.problem());
     }

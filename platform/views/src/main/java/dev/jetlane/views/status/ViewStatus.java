@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param lag records that it has not folded yet; -1 where the broker does not answer
  * @param deadLetters those that are open
  * @param missed records that retention removed before the view had read them
+ * @param timers those that wait
  * @param outlivedTopic whether it holds events of a topic that has since been deleted
  * @param problem why its job, although it runs, gets nowhere
  */
@@ -20,7 +21,8 @@ public record ViewStatus(
         long deadLetters,
         long missed,
         long events,
+        long timers,
         boolean outlivedTopic,
         @Nullable String problem) {
-    public static final ViewStatus UNKNOWN = new ViewStatus(false, 0, 0, -1, 0, 0, 0, false, null);
+    public static final ViewStatus UNKNOWN = new ViewStatus(false, 0, 0, -1, 0, 0, 0, 0, false, null);
 }

@@ -170,7 +170,7 @@ final class Format1 {
                         letters.put(
                                 origin,
                                 new OpenLetter(
-                                        new LetterTopic.Found(0, letter, epoch).in(List.of()),
+                                        new LetterTopic.Found(0, letter, epoch, Map.of(), "").in(List.of()),
                                         record.offset() <= orderedUpTo));
                     });
             return true;

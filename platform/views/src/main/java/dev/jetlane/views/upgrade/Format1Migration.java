@@ -1,18 +1,18 @@
 package dev.jetlane.views.upgrade;
 
 import dev.jetlane.binding.Unreadable;
-import dev.jetlane.engine.event.Activity;
+import dev.jetlane.engine.event.EventReader;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.Keys;
 import dev.jetlane.engine.operator.Changes;
 import dev.jetlane.engine.operator.LatestFolder;
 import dev.jetlane.engine.operator.Operator;
+import dev.jetlane.engine.operator.ShardSetting;
 import dev.jetlane.engine.plan.Operation;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.shard.Letter;
 import dev.jetlane.engine.stored.Checkpoint;
 import dev.jetlane.engine.stored.EntryCounts;
-import dev.jetlane.engine.stored.LetterCursor;
 import dev.jetlane.engine.stored.PartitionPosition;
 import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.ShardProgress;
@@ -103,8 +103,9 @@ public final class Format1Migration<E> {
                 partitions(known, topicId));
         List<ShardCheckpoint> at = IntStream.range(0, shards)
                 .mapToObj(shard -> new ShardCheckpoint(
-                        new ShardProgress(
-                                List.of(input), LetterCursor.START, watermarkOf(positions.get(shard % oldShards))),
+                        ShardProgress.START
+                                .withInputs(List.of(input))
+                                .withWatermark(watermarkOf(positions.get(shard % oldShards))),
                         ShardSummary.empty(shard)))
                 .toList();
         // Format 1 did not note its own topic's id, so another id for the source may mean that all was copied.
@@ -135,23 +136,22 @@ public final class Format1Migration<E> {
     /** The new shards are a multiple of the old, so each takes its keys from one of those. */
     private void split(int old, Format1.OldShard shard, LogSeeder seeder) {
         Format1.Position position = shard.position();
-        var progress = new ShardProgress(List.of(), LetterCursor.START, watermarkOf(position));
+        var progress = ShardProgress.START.withWatermark(watermarkOf(position));
         // Format 1 dropped a slice's states when it closed.
         SliceRange closed =
                 plan.operation() instanceof Operation.Slices<E> slices && progress.watermark() != Long.MIN_VALUE
                         ? new SliceRange(Long.MIN_VALUE, slices.slicing().lastClosed(progress.watermark()))
                         : null;
         long now = System.currentTimeMillis();
-        List<Item<E>> forwarded = Format1.forwarded(
-                        broker, id, old, oldShards, position, position != null && position.outlivedTopic() ? 1 : 0)
-                .stream()
-                .map(record -> plan.inputs().get(0).reader().read(record, shards, now, false))
-                .toList();
+        var forwarded = new ArrayList<Item<E>>();
+        Format1.forwarded(broker, id, old, oldShards, position, position != null && position.outlivedTopic() ? 1 : 0)
+                .forEach(record ->
+                        plan.inputs().get(0).read(record, new EventReader.Reading(shards, now, false), forwarded));
         for (int index = old; index < shards; index += oldShards) {
             int own = index;
-            var summary = new ShardSummary(own, 0, 0, 0, EntryCounts.NONE, closed);
+            var summary = new ShardSummary(own, 0, 0, 0, EntryCounts.NONE, closed, Long.MAX_VALUE);
             Operator<E> operator =
-                    plan.operation().operator(new ShardCheckpoint(progress, summary), null, shards, new Activity());
+                    plan.operation().operator(ShardSetting.offline(new ShardCheckpoint(progress, summary), shards));
             shard.entries().stream()
                     .filter(entry -> Keys.shardOf(entry.key(), shards) == own
                             && (closed == null || !closed.contains(entry.slice())))
@@ -179,7 +179,10 @@ public final class Format1Migration<E> {
 
     private boolean apply(Operator<E> operator, Item<E> item) {
         try {
-            operator.apply(item, Operator.Care.CAREFUL);
+            if (item instanceof Item.Rejection<E> rejection) {
+                throw new Unreadable(rejection.reason());
+            }
+            operator.apply(item, Operator.Care.CAREFUL, System.currentTimeMillis());
             return true;
         } catch (Unreadable e) {
             refused.add(new Letter(item.source(), e.reason()));

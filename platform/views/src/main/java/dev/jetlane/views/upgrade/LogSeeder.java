@@ -13,6 +13,7 @@ import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.ShardProgress;
 import dev.jetlane.engine.stored.ShardSummary;
 import dev.jetlane.engine.stored.SliceRange;
+import dev.jetlane.engine.stored.Timer;
 import dev.jetlane.state.Broker;
 import dev.jetlane.views.layout.ViewId;
 import dev.jetlane.views.letters.LetterTopic;
@@ -66,22 +67,27 @@ final class LogSeeder {
 
     /** Call it once for each shard. */
     void add(int shard, List<Entry> entries, long events, @Nullable SliceRange forgotten) {
+        long nextTimer = entries.stream()
+                .flatMap(entry -> entry.notes().timers().stream())
+                .mapToLong(Timer::due)
+                .min()
+                .orElse(Long.MAX_VALUE);
         var tally = new EntryTally();
         entries.forEach(tally::add);
         for (Block block : Block.of(shard, STAMP, entries)) {
             writer.write(block);
             if (block.index() % BLOCKS_PER_COMMIT == BLOCKS_PER_COMMIT - 1) {
-                writer.commitBlocks();
+                writer.commitSoFar();
             }
         }
-        writer.commitBlocks();
-        summaries.put(shard, new ShardSummary(shard, STAMP, events, 0, tally.counts(), forgotten));
+        writer.commitSoFar();
+        summaries.put(shard, new ShardSummary(shard, STAMP, events, 0, tally.counts(), forgotten, nextTimer));
     }
 
     void add(Letter letter) {
         writer.send(letters.record(letter, inputs));
         if (++letterCount % 10_000 == 0) {
-            writer.commitBlocks();
+            writer.commitSoFar();
         }
     }
 
@@ -89,7 +95,7 @@ final class LogSeeder {
     void addForReplay(List<Letter> ordered) {
         if (!ordered.isEmpty()) {
             ordered.forEach(this::add);
-            writer.commitBlocks();
+            writer.commitSoFar();
             LetterCursor after = letters.cursorAtEnd();
             cursor = new LetterCursor(1, true, after.topicId(), cursor.end(), after.end(), after.last());
         }
@@ -102,25 +108,28 @@ final class LogSeeder {
     /** Commits the log as standing where this checkpoint does. Its summaries and letter cursors are replaced. */
     void finish(Checkpoint at) {
         outputs.forEach(writer::publish);
-        List<ShardCheckpoint> shards =
-                at
-                        .moved(progress -> new ShardProgress(progress.inputs(), cursor, progress.watermark()))
-                        .shards()
-                        .stream()
-                        .map(shard -> {
-                            ShardSummary added = requireNonNull(summaries.get(shard.shard()));
-                            long ownLetters = shard.shard() == 0 ? letterCount : 0;
-                            return new ShardCheckpoint(
-                                    shard.progress(),
-                                    new ShardSummary(
-                                            added.shard(),
-                                            added.lastBlock(),
-                                            added.events(),
-                                            ownLetters,
-                                            added.counts(),
-                                            added.forgotten()));
-                        })
-                        .toList();
+        List<ShardCheckpoint> shards = at
+                .moved(progress -> ShardProgress.START
+                        .withInputs(progress.inputs())
+                        .withLetters(cursor)
+                        .withWatermark(progress.watermark()))
+                .shards()
+                .stream()
+                .map(shard -> {
+                    ShardSummary added = requireNonNull(summaries.get(shard.shard()));
+                    long ownLetters = shard.shard() == 0 ? letterCount : 0;
+                    return new ShardCheckpoint(
+                            shard.progress(),
+                            new ShardSummary(
+                                    added.shard(),
+                                    added.lastBlock(),
+                                    added.events(),
+                                    ownLetters,
+                                    added.counts(),
+                                    added.forgotten(),
+                                    added.nextTimer()));
+                })
+                .toList();
         writer.commit(new Checkpoint(at.stamp(), at.logId(), shards));
     }
 }

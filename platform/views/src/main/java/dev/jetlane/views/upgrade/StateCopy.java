@@ -1,16 +1,22 @@
 package dev.jetlane.views.upgrade;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jetlane.binding.Unreadable;
-import dev.jetlane.engine.event.Activity;
+import dev.jetlane.engine.event.Command;
 import dev.jetlane.engine.event.Failures;
 import dev.jetlane.engine.event.SourceRecord;
+import dev.jetlane.engine.operator.ShardSetting;
 import dev.jetlane.engine.plan.CarryOverCheck;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.shard.Shard;
 import dev.jetlane.engine.stored.Checkpoint;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.LetterCursor;
+import dev.jetlane.engine.stored.PartitionPosition;
 import dev.jetlane.engine.stored.ShardCheckpoint;
+import dev.jetlane.engine.stored.ShardProgress;
+import dev.jetlane.engine.stored.TopicPosition;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.Records;
 import dev.jetlane.views.layout.ViewId;
@@ -23,6 +29,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.common.TopicPartition;
 
@@ -58,6 +65,11 @@ public final class StateCopy {
             return;
         }
         try {
+            if (plan.operation().folder() == null
+                    || oldPlan.operation().getClass() != plan.operation().getClass()) {
+                throw new Unreadable(
+                        "Only a fold can go on from a fold, and a state from a state; deploy without --carry-over to rebuild");
+            }
             if (stored.withLettersAgreed().least().letters().isReplaying()) {
                 throw new Unreadable("Its dead letters are being replayed; try again when that has ended");
             }
@@ -104,7 +116,7 @@ public final class StateCopy {
     private void copy(ViewLog source, Checkpoint stored, LogSeeder seeder) {
         for (ShardCheckpoint checkpoint : stored.shards()) {
             var shard = new Shard<>(
-                    oldPlan.operation().operator(checkpoint, null, old.shards(), new Activity()),
+                    oldPlan.operation().operator(ShardSetting.offline(checkpoint, old.shards())),
                     checkpoint,
                     Shard.LOG_SLACK);
             source.restore(shard, block -> {});
@@ -123,12 +135,46 @@ public final class StateCopy {
         Checkpoint located = new CheckpointLocator(broker, old)
                 .locateOrGoOnByTime(stored, source.describe().orElseThrow().id());
         seeder.finish(new Checkpoint(
-                stored.stamp(), new ViewLog(broker, to).describe().orElseThrow().id(), located.shards()));
+                stored.stamp(),
+                new ViewLog(broker, to).describe().orElseThrow().id(),
+                located.moved(this::pastOwnDecisions).shards()));
+    }
+
+    /** The old version's states have the events that it decided, whether or not it had read them back. */
+    private ShardProgress pastOwnDecisions(ShardProgress progress) {
+        return progress.withInputs(IntStream.range(0, progress.inputs().size())
+                .mapToObj(input -> oldPlan.inputs().get(input).decided()
+                        ? pastOwnDecisions(progress.inputs().get(input))
+                        : progress.inputs().get(input))
+                .toList());
+    }
+
+    private TopicPosition pastOwnDecisions(TopicPosition position) {
+        return position.with(IntStream.range(0, position.partitions().size())
+                .mapToObj(partition -> {
+                    long end = Records.read(
+                            broker,
+                            new TopicPartition(position.topic(), partition),
+                            position.next(partition),
+                            record -> {
+                                if (!old.id()
+                                        .toString()
+                                        .equals(LetterTopic.headersUnder("", record)
+                                                .get(Command.AUTHOR_HEADER))) {
+                                    throw new Unreadable("It has yet to read some events of '%s'; try again when it has"
+                                            .formatted(position.topic()));
+                                }
+                                return true;
+                            });
+                    return position.partitions().get(partition).furthest(PartitionPosition.at(end));
+                })
+                .toList());
     }
 
     private Entry carry(Entry entry) {
         try {
-            return plan.operation().folder().carry(oldPlan.operation().folder(), entry);
+            return requireNonNull(plan.operation().folder())
+                    .carry(requireNonNull(oldPlan.operation().folder()), entry);
         } catch (Throwable e) {
             throw new Unreadable("It must fold in the same way, into a state with the same fields. "
                     + Failures.asUnreadable("Reading a state", e).reason());

@@ -15,4 +15,13 @@ public record EventsSpec<E>(
         Format<E> format,
         Functions.@Nullable Extract<E, ?> key,
         Functions.@Nullable Extract<E, Instant> time,
-        TimeRules timeRules) {}
+        TimeRules timeRules) {
+    /** Whether events carry a time, of their own or from the event that they were made from. */
+    public boolean isTimed() {
+        boolean timed = time != null;
+        for (Format<?> step = format; step instanceof Format.Stage<?> stage; step = stage.from()) {
+            timed |= stage instanceof Format.Timed;
+        }
+        return timed;
+    }
+}

@@ -3,6 +3,7 @@ package dev.jetlane.api.spec;
 import dev.jetlane.api.Functions;
 import dev.jetlane.api.View;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param reads every view that its handlers may read
  * @param keyed answers a GET with a key
  * @param get answers any other GET
+ * @param eventTypes by a view's name, a space and a command's name, the event that a view of the same jar decides on
  */
 public record ServiceSpec(
         String name,
@@ -20,7 +22,8 @@ public record ServiceSpec(
         Functions.@Nullable Handler get,
         Functions.@Nullable Handler post,
         boolean idempotentPost,
-        boolean tokenRequired) {
+        boolean tokenRequired,
+        Map<String, Class<?>> eventTypes) {
 
     /** A handler whose rows are known from the key alone, so a batch of requests can fetch them together. */
     public sealed interface Keyed {}

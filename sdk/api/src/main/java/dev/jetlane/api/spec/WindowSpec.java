@@ -2,6 +2,7 @@ package dev.jetlane.api.spec;
 
 import dev.jetlane.api.Functions;
 import java.time.Duration;
+import java.util.List;
 
 /** One version of a window. */
 public record WindowSpec<E, S, O>(
@@ -15,7 +16,7 @@ public record WindowSpec<E, S, O>(
         Functions.AddInOrder<S, E> add,
         Functions.Finish<S, O> result,
         String resultTopic)
-        implements FoldSpec<E> {
+        implements FoldSpec {
     /** An event is added to every slice that covers it, so the overlap bounds the work per event. */
     private static final int MAX_OVERLAP = 1000;
 
@@ -36,5 +37,10 @@ public record WindowSpec<E, S, O>(
             throw new IllegalArgumentException(
                     "Window '%s' would read its own results from '%s'; use another topic".formatted(name, resultTopic));
         }
+    }
+
+    @Override
+    public List<EventsSpec<?>> inputs() {
+        return List.of(events);
     }
 }

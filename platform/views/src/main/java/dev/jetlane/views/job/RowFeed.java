@@ -1,0 +1,112 @@
+package dev.jetlane.views.job;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.jetlane.engine.operator.Output;
+import dev.jetlane.engine.plan.Plan;
+import dev.jetlane.engine.shard.Shard;
+import dev.jetlane.engine.stored.Entry;
+import dev.jetlane.state.Broker;
+import dev.jetlane.state.Records;
+import dev.jetlane.views.layout.ViewLayout;
+import dev.jetlane.views.layout.ViewTopics;
+import dev.jetlane.views.log.OutputTopics;
+import dev.jetlane.views.log.ViewLogWriter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** Publishes a writer's rows to the topics that want them: the user's, and that of the views which are built on this one. */
+final class RowFeed {
+    /** Marks a view's records, since a user's topic may have other writers. */
+    private static final String VIEW_HEADER = "jetlane.view";
+
+    private static final int RECORDS_PER_COMMIT = 10_000;
+
+    private final Broker broker;
+    private final ViewLayout layout;
+    private final Plan<?> plan;
+    private final List<String> topics = new ArrayList<>();
+    private final Map<String, String> headers;
+
+    RowFeed(Broker broker, ViewLayout layout, Plan<?> plan) {
+        this.broker = broker;
+        this.layout = layout;
+        this.plan = plan;
+        this.headers = Map.of(VIEW_HEADER, layout.id().name());
+        if (!layout.role().feed().isEmpty()) {
+            Optional.ofNullable(plan.changesTopic()).ifPresent(topics::add);
+            if (layout.role().feedsViews()) {
+                topics.add(ViewTopics.changesOf(broker.namespace(), layout.id().name()));
+            }
+        }
+    }
+
+    void publish(List<Entry> rows, ViewLogWriter log) {
+        topics.forEach(topic -> rows.forEach(row -> log.publish(new Output(topic, row.key(), row.json(), headers))));
+    }
+
+    /**
+     * Publishes what a topic lacks of these shards' rows, and withdraws what they lack. So a version that takes over repeats
+     * nothing and leaves nothing out, and it may be run again.
+     */
+    void catchUp(List<? extends Shard<?>> shards, ViewLogWriter log) {
+        Set<Integer> own = shards.stream().map(Shard::index).collect(Collectors.toSet());
+        for (String topic : shards.isEmpty() ? List.<String>of() : topics) {
+            new OutputTopics(broker.topics()).ensure(topic, true);
+            Map<String, UUID> published = published(topic, own);
+            var sent = new AtomicInteger();
+            BiConsumer<String, byte @Nullable []> send = (key, json) -> {
+                log.publish(new Output(topic, key, json, headers));
+                if (sent.incrementAndGet() % RECORDS_PER_COMMIT == 0) {
+                    log.commitSoFar();
+                }
+            };
+            shards.stream()
+                    .flatMap(Shard::entries)
+                    .filter(entry -> entry.row() != null)
+                    .forEach(entry -> {
+                        byte[] json = requireNonNull(entry.json());
+                        if (!UUID.nameUUIDFromBytes(json).equals(published.remove(entry.key()))) {
+                            send.accept(entry.key(), json);
+                        }
+                    });
+            published.keySet().forEach(key -> send.accept(key, null));
+            log.commitSoFar();
+        }
+    }
+
+    /** A digest of the latest row under each of these shards' keys. */
+    private Map<String, UUID> published(String topic, Set<Integer> shards) {
+        var rows = new HashMap<String, UUID>();
+        byte[] view = layout.id().name().getBytes(UTF_8);
+        for (TopicPartition partition :
+                broker.topics().describe(topic).orElseThrow().topicPartitions()) {
+            Records.read(broker, partition, 0, record -> {
+                Header author = record.headers().lastHeader(VIEW_HEADER);
+                if (author != null && Arrays.equals(author.value(), view) && record.key() != null) {
+                    String key = new String(record.key(), UTF_8);
+                    if (shards.contains(plan.operation().shardOfRow(key, layout.shards()))) {
+                        rows.compute(
+                                key,
+                                (same, old) -> record.value() == null ? null : UUID.nameUUIDFromBytes(record.value()));
+                    }
+                }
+                return true;
+            });
+        }
+        return rows;
+    }
+}
