@@ -3,8 +3,8 @@ package dev.jetlane.pipelines;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.state.Broker;
-import dev.jetlane.state.DeadLetter;
 import dev.jetlane.state.Records;
+import dev.jetlane.state.StoredLetter;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -46,8 +46,8 @@ public final class PipelineProgress {
     }
 
     /** Oldest first. */
-    public List<DeadLetter> deadLetters(int limit) {
-        var letters = new ArrayList<DeadLetter>();
+    public List<StoredLetter> deadLetters(int limit) {
+        var letters = new ArrayList<StoredLetter>();
         letterPartition()
                 .ifPresent(partition -> new LetterScan(startOf(partition))
                         .advance(partition, letter -> letters.add(letter) && letters.size() < limit));
@@ -87,18 +87,18 @@ public final class PipelineProgress {
             this.read = start;
         }
 
-        void advance(TopicPartition partition, Predicate<DeadLetter> reader) {
+        void advance(TopicPartition partition, Predicate<StoredLetter> reader) {
             read = Records.read(
                     broker,
                     partition,
                     read,
-                    record -> DeadLetter.from(record)
+                    record -> StoredLetter.from(record)
                             .filter(this::isNews)
                             .map(reader::test)
                             .orElse(true));
         }
 
-        private boolean isNews(DeadLetter letter) {
+        private boolean isNews(StoredLetter letter) {
             var source = new TopicPartition(letter.topic(), letter.partition());
             if (!letter.owner().equals(pipeline.toString()) || letter.offset() <= highest.getOrDefault(source, -1L)) {
                 return false;

@@ -4,7 +4,7 @@ import dev.jetlane.api.Decoder;
 import dev.jetlane.binding.Unreadable;
 import dev.jetlane.internals.KafkaConnectors;
 import dev.jetlane.state.Broker;
-import dev.jetlane.state.DeadLetter;
+import dev.jetlane.state.StoredLetter;
 import java.util.Map;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -25,7 +25,7 @@ final class TopicDecoding<T> implements KafkaConnectors.RecordDecoding<T> {
         this.pipeline = pipeline;
         this.decoder = decoder;
         String topic = broker.namespace().deadLetterTopic(pipeline.name());
-        this.letters = new LazyProducer(broker, () -> DeadLetter.ensureTopic(broker, topic));
+        this.letters = new LazyProducer(broker, () -> StoredLetter.ensureTopic(broker, topic));
     }
 
     @Override
@@ -50,7 +50,7 @@ final class TopicDecoding<T> implements KafkaConnectors.RecordDecoding<T> {
     }
 
     private @Nullable T reject(ConsumerRecord<byte[], byte[]> record, String reason) {
-        var letter = new DeadLetter(
+        var letter = new StoredLetter(
                 pipeline.toString(),
                 record.topic(),
                 record.partition(),

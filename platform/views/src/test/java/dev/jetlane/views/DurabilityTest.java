@@ -15,10 +15,10 @@ import dev.jetlane.engine.event.Keys;
 import dev.jetlane.engine.shard.ShardGroup;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.refusal.Refused;
-import dev.jetlane.state.DeadLetter;
 import dev.jetlane.state.Namespace;
 import dev.jetlane.state.Records;
 import dev.jetlane.state.ShardLog;
+import dev.jetlane.state.StoredLetter;
 import dev.jetlane.views.exchange.ViewExchange;
 import dev.jetlane.views.layout.ViewLayout;
 import dev.jetlane.views.rows.RowWriter;
@@ -137,7 +137,7 @@ class DurabilityTest {
             view.caughtUp();
 
             assertThat(view.views.letters(view.id).list(100))
-                    .extracting(DeadLetter::offset)
+                    .extracting(StoredLetter::offset)
                     .hasSize(27)
                     .isSorted();
             assertThat(view.row("a")).isEqualTo(total(13, 13));

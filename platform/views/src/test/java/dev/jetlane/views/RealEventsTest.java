@@ -7,7 +7,7 @@ import static dev.jetlane.views.Samples.total;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.jetlane.state.DeadLetter;
+import dev.jetlane.state.StoredLetter;
 import dev.jetlane.views.status.ViewStatus;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
@@ -149,7 +149,7 @@ class RealEventsTest {
         RecordMetadata sent =
                 BROKER.topics().await(Rig.PRODUCER.send(new ProducerRecord<>(levelsTopic, 3, null, bytes)));
         ViewStatus status = levels.caughtUp();
-        List<DeadLetter> letters = levels.views.letters(levels.id).list(100);
+        List<StoredLetter> letters = levels.views.letters(levels.id).list(100);
         assertThat(letters).hasSize((int) status.deadLetters()).last().satisfies(letter -> {
             assertThat(letter.value()).isEqualTo(bytes);
             assertThat(letter.reason()).contains(reason);

@@ -10,7 +10,7 @@ import com.hazelcast.map.IMap;
 import dev.jetlane.api.Application;
 import dev.jetlane.api.Deployment;
 import dev.jetlane.api.spec.FoldSpec;
-import dev.jetlane.state.DeadLetter;
+import dev.jetlane.state.StoredLetter;
 import dev.jetlane.views.exchange.ViewExchange;
 import dev.jetlane.views.layout.PublishingRole;
 import dev.jetlane.views.layout.SpecSource;
@@ -108,7 +108,7 @@ final class RunningView implements AutoCloseable {
     }
 
     List<String> reasons() {
-        return views.letters(id).list(100).stream().map(DeadLetter::reason).toList();
+        return views.letters(id).list(100).stream().map(StoredLetter::reason).toList();
     }
 
     @Override

@@ -7,7 +7,7 @@ import dev.jetlane.cluster.status.PipelineCatalog;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.messaging.subscription.Subscriptions;
 import dev.jetlane.refusal.Refused;
-import dev.jetlane.state.DeadLetter;
+import dev.jetlane.state.StoredLetter;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
@@ -61,7 +61,7 @@ public final class DeadLetterController {
         if (limit < 1 || limit > MAX_LIMIT) {
             throw Refused.invalid("The limit is %d; use 1 to %d", limit, MAX_LIMIT);
         }
-        List<DeadLetter> letters = subscriptions.exists(name)
+        List<StoredLetter> letters = subscriptions.exists(name)
                 ? subscriptions.deadLetters(name, limit)
                 : pipelines.exists(name)
                         ? pipelines.deadLetters(name, version, limit)
@@ -89,7 +89,7 @@ public final class DeadLetterController {
                         : pipelines.exists(name) ? pipelines.discard(name, version) : views.discard(name, version));
     }
 
-    private static Shown show(DeadLetter letter) {
+    private static Shown show(StoredLetter letter) {
         String value = text(letter.value());
         boolean exact = value == null || Arrays.equals(value.getBytes(UTF_8), letter.value());
         return new Shown(

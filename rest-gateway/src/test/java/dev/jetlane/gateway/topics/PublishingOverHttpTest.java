@@ -6,7 +6,7 @@ import dev.jetlane.api.Application;
 import dev.jetlane.api.Deployment;
 import dev.jetlane.api.Topic;
 import dev.jetlane.gateway.LocalStack;
-import dev.jetlane.state.DeadLetter;
+import dev.jetlane.state.StoredLetter;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -93,7 +93,7 @@ class PublishingOverHttpTest {
     void deadLetterTopicsOfAnyNamespaceAreClosedToTheDataToken() {
         String[] dataToken = {"Authorization", "Bearer " + LocalStack.DATA_TOKEN};
         for (String name : List.of("jetlane.dead-letters.closed", "staging.dead-letters.closed")) {
-            DeadLetter.ensureTopic(stack.platform().broker(), name);
+            StoredLetter.ensureTopic(stack.platform().broker(), name);
             String topic = "/api/topics/" + name;
             for (String read : List.of("", "/records", "/subscriptions", "/subscriptions/s")) {
                 stack.call("GET", topic + read, "", dataToken).problem(403);

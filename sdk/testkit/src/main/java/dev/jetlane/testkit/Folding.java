@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.jetlane.engine.event.Activity;
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.operator.Frontier;
 import dev.jetlane.engine.operator.Output;
@@ -106,10 +106,10 @@ final class Folding<E> {
         return input >= 0;
     }
 
-    Command.Answer decide(Command command, long now) {
+    AskedCommand.Answer decide(AskedCommand command, long now) {
         return shard.decidesCommands()
                 ? requireNonNull(shard.decide(command, now))
-                : Command.Answer.refusing(500, "The view '%s' decides no commands".formatted(plan.name()));
+                : AskedCommand.Answer.refusing(500, "The view '%s' decides no commands".formatted(plan.name()));
     }
 
     /** When something is next due; a time that has passed says nothing. */

@@ -9,7 +9,7 @@ import dev.jetlane.api.spec.ViewSpec;
 import dev.jetlane.binding.Binding;
 import dev.jetlane.binding.JsonReader;
 import dev.jetlane.dispatcher.handler.Backend;
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.operator.Output;
 import dev.jetlane.engine.plan.OwnTopics;
 import dev.jetlane.engine.plan.Plan;
@@ -120,7 +120,8 @@ final class KitBackend implements Backend {
     @Override
     public byte[] ask(String view, String key, String id, boolean repeatable, String name, byte[] command) {
         Folding<?> folding = serving(view);
-        Command.Answer answer = folding.decide(Command.of(key, id, repeatable, name, command), now.toEpochMilli());
+        AskedCommand.Answer answer =
+                folding.decide(AskedCommand.of(key, id, repeatable, name, command), now.toEpochMilli());
         settle(new ArrayDeque<>(folding.commit(now.toEpochMilli(), 0, false)), 0);
         return answer.event();
     }

@@ -5,7 +5,7 @@ import dev.jetlane.binding.JsonReader;
 import dev.jetlane.cluster.member.ClusterFailures;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.handler.Backend;
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.views.rows.Row;
@@ -64,7 +64,7 @@ public record ViewBackend(ViewCatalog views, Publisher publisher) implements Bac
 
     @Override
     public byte[] ask(String view, String key, String id, boolean repeatable, String name, byte[] command) {
-        return views.ask(view, Command.of(key, id, repeatable, name, command), ASKING)
+        return views.ask(view, AskedCommand.of(key, id, repeatable, name, command), ASKING)
                 .event();
     }
 

@@ -7,7 +7,7 @@ import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.pipelines.PipelineProgress;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
-import dev.jetlane.state.DeadLetter;
+import dev.jetlane.state.StoredLetter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ public final class PipelineCatalog {
     }
 
     /** Those of one version, or where that is null of all. Blocks. */
-    public List<DeadLetter> deadLetters(String name, @Nullable String version, int limit) {
+    public List<StoredLetter> deadLetters(String name, @Nullable String version, int limit) {
         return versions(name, version).stream()
                 .flatMap(known -> known.deadLetters(limit).stream())
                 .limit(limit)

@@ -8,11 +8,11 @@ import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.FoldUnit;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.ViewUnit;
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.messaging.Position;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
-import dev.jetlane.state.DeadLetter;
+import dev.jetlane.state.StoredLetter;
 import dev.jetlane.views.Views;
 import dev.jetlane.views.layout.ViewId;
 import dev.jetlane.views.rows.Rows;
@@ -108,7 +108,7 @@ public final class ViewCatalog {
     }
 
     /** Has the active version decide a command. It is sent until it is answered, through failures and switches. */
-    public Command.Answer ask(String view, Command command, Duration timeout) {
+    public AskedCommand.Answer ask(String view, AskedCommand command, Duration timeout) {
         long deadline = System.nanoTime() + timeout.toNanos();
         Duration patience = FIRST_PATIENCE;
         while (System.nanoTime() - deadline < 0 && !Thread.currentThread().isInterrupted()) {
@@ -118,7 +118,7 @@ public final class ViewCatalog {
                         "The %s decides no commands; declare them with decide".formatted(active));
             }
             try {
-                Optional<Command.Answer> answer =
+                Optional<AskedCommand.Answer> answer =
                         engine.commands(active.viewId()).send(command, patience);
                 if (answer.isPresent()) {
                     return answer.get();
@@ -134,7 +134,7 @@ public final class ViewCatalog {
     }
 
     /** Those of one version; of the one that the status shows first where none is named. */
-    public List<DeadLetter> deadLetters(String name, @Nullable String version, int limit) {
+    public List<StoredLetter> deadLetters(String name, @Nullable String version, int limit) {
         return engine.letters(folds(name, version).get(0).viewId()).list(limit);
     }
 

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jetlane.api.Refusal;
 import dev.jetlane.binding.Unreadable;
 import dev.jetlane.engine.event.Activity;
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.Failures;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.Keys;
@@ -51,23 +51,23 @@ public final class HandlerOperator<S> implements Operator<Object> {
         var event = (Item.Event<Object>) item;
         SourceRecord record = event.source();
         boolean decided = event.branch() >= rules.firstDecision;
-        if (decided && publishing.author().equals(record.headers().get(Command.AUTHOR_HEADER))) {
+        if (decided && publishing.author().equals(record.headers().get(AskedCommand.AUTHOR_HEADER))) {
             return;
         }
         activity.begin(event.key());
         // Whoever decided an event has emitted for it.
-        boolean muted = (decided && record.headers().containsKey(Command.AUTHOR_HEADER))
+        boolean muted = (decided && record.headers().containsKey(AskedCommand.AUTHOR_HEADER))
                 || !publishing.active()
                 || (care != Care.REPLAY && publishing.wasSeen(event.key(), record));
         Cell<S> cell = cells.touch(event.key());
         var context = new HandlerContext(rules, cell, event.time(), event.nanos(), record, muted);
         run(cell, context, state -> rules.handlers.get(event.branch()).handle(state, event.value(), context));
-        String id = decided ? record.headers().get(Command.ID_HEADER) : null;
+        String id = decided ? record.headers().get(AskedCommand.ID_HEADER) : null;
         if (id != null) {
             receipts.keep(
                     event.key(),
                     id,
-                    new Command.Answer(Command.Answer.DECIDED, requireNonNull(record.value())),
+                    new AskedCommand.Answer(AskedCommand.Answer.DECIDED, requireNonNull(record.value())),
                     record.timestamp(),
                     now);
         }
@@ -95,21 +95,21 @@ public final class HandlerOperator<S> implements Operator<Object> {
     }
 
     @Override
-    public Command.Answer decide(Command command, long now) {
-        Command.Answer earlier = receipts.find(command.key(), command.id());
+    public AskedCommand.Answer decide(AskedCommand command, long now) {
+        AskedCommand.Answer earlier = receipts.find(command.key(), command.id());
         if (earlier != null) {
             return earlier;
         }
         activity.begin(command.key());
-        Command.Answer answer = answer(command, now);
+        AskedCommand.Answer answer = answer(command, now);
         receipts.keep(command.key(), command.id(), answer, now, now);
         return answer;
     }
 
-    private Command.Answer answer(Command command, long now) {
+    private AskedCommand.Answer answer(AskedCommand command, long now) {
         HandlerRules.Decider<S> decider = rules.deciders.get(command.name());
         if (decider == null) {
-            return Command.Answer.refusing(
+            return AskedCommand.Answer.refusing(
                     FAULT, "The view decides %s, and not %s".formatted(rules.deciders.keySet(), command.name()));
         }
         Object asked;
@@ -117,7 +117,7 @@ public final class HandlerOperator<S> implements Operator<Object> {
             Keys.requireUsable(command.key());
             asked = decider.commands().read(command.json());
         } catch (Unreadable e) {
-            return Command.Answer.refusing(BAD_REQUEST, e.reason());
+            return AskedCommand.Answer.refusing(BAD_REQUEST, e.reason());
         }
         try {
             Cell<S> cell = cells.touch(command.key());
@@ -129,18 +129,18 @@ public final class HandlerOperator<S> implements Operator<Object> {
             var context = new HandlerContext(rules, cell, now, 0, null, false);
             run(cell, context, state -> decider.apply().handle(state, stored, context));
             var headers = Map.of(
-                    Command.NAME_HEADER,
+                    AskedCommand.NAME_HEADER,
                     command.name(),
-                    Command.ID_HEADER,
+                    AskedCommand.ID_HEADER,
                     command.id(),
-                    Command.AUTHOR_HEADER,
+                    AskedCommand.AUTHOR_HEADER,
                     publishing.author());
             outputs.add(new Output(decider.topic(), command.key(), json, headers, now));
-            return new Command.Answer(Command.Answer.DECIDED, json);
+            return new AskedCommand.Answer(AskedCommand.Answer.DECIDED, json);
         } catch (Refusal refusal) {
-            return Command.Answer.refusing(refusal.status(), String.valueOf(refusal.getMessage()));
+            return AskedCommand.Answer.refusing(refusal.status(), String.valueOf(refusal.getMessage()));
         } catch (Throwable e) {
-            return Command.Answer.refusing(
+            return AskedCommand.Answer.refusing(
                     FAULT,
                     Failures.asUnreadable("Deciding " + command.name(), e).reason());
         }

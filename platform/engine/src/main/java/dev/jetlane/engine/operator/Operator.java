@@ -1,6 +1,6 @@
 package dev.jetlane.engine.operator;
 
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.SliceRange;
@@ -32,7 +32,7 @@ public sealed interface Operator<E> permits DerivedOperator, HandlerOperator, Vi
     }
 
     /** The answer must not be given before the next staging is committed. */
-    default Command.Answer decide(Command command, long now) {
+    default AskedCommand.Answer decide(AskedCommand command, long now) {
         throw new IllegalStateException("This view decides no commands");
     }
 

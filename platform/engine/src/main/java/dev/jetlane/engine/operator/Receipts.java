@@ -1,6 +1,6 @@
 package dev.jetlane.engine.operator;
 
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.stored.Entry;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -25,18 +25,18 @@ final class Receipts {
         entries = new PlainEntries(KIND, tally);
     }
 
-    Command.@Nullable Answer find(String key, String id) {
+    AskedCommand.@Nullable Answer find(String key, String id) {
         byte[] stored = entries.state(name(key, id));
         return stored == null
                 ? null
-                : new Command.Answer(
+                : new AskedCommand.Answer(
                         ByteBuffer.wrap(stored).getShort(Long.BYTES),
                         Arrays.copyOfRange(stored, Long.BYTES + Short.BYTES, stored.length));
     }
 
     /** Keeps nothing for a command so old that it cannot come again. */
-    void keep(String key, String id, Command.Answer answer, long decidedAt, long now) {
-        long until = decidedAt + (id.startsWith(Command.CALLERS) ? CALLERS_AGE : OWN_AGE);
+    void keep(String key, String id, AskedCommand.Answer answer, long decidedAt, long now) {
+        long until = decidedAt + (id.startsWith(AskedCommand.CALLERS) ? CALLERS_AGE : OWN_AGE);
         if (until > now) {
             entries.put(
                     name(key, id),

@@ -1,6 +1,6 @@
 package dev.jetlane.engine.plan;
 
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.EventReader;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.SourceRecord;
@@ -30,10 +30,10 @@ public record PlanInput<E>(String topic, List<Branch<E>> branches, boolean decid
             branches.get(0).reader().read(record, "", reading, sink);
             return;
         }
-        String command = record.headers().get(Command.NAME_HEADER);
+        String command = record.headers().get(AskedCommand.NAME_HEADER);
         if (decided && branches.stream().noneMatch(branch -> Objects.equals(branch.command(), command))) {
             String reason = "Its header %s names none of the commands whose events are in this topic"
-                    .formatted(Command.NAME_HEADER);
+                    .formatted(AskedCommand.NAME_HEADER);
             items.add(new Item.Rejection<>(record, record.partition() % reading.shards(), reason));
         }
         for (int i = 0; i < branches.size(); i++) {

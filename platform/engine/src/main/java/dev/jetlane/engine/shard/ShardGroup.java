@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.engine.event.Activity;
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.EventReader;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.Keys;
@@ -137,13 +137,13 @@ public final class ShardGroup<E> {
     }
 
     /** Null for a key that is another writer's. The answer must not be given before the next staging is committed. */
-    public Command.@Nullable Answer decide(Command command, long now) {
+    public AskedCommand.@Nullable Answer decide(AskedCommand command, long now) {
         Shard<E> shard = byIndex.get(Keys.shardOf(command.key(), byIndex.size()));
         if (shard == null) {
             return null;
         }
         changed = true;
-        Command.Answer answer = shard.operator().decide(command, now);
+        AskedCommand.Answer answer = shard.operator().decide(command, now);
         activity.end();
         return answer;
     }

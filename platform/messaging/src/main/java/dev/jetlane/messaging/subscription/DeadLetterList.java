@@ -3,9 +3,9 @@ package dev.jetlane.messaging.subscription;
 import dev.jetlane.messaging.ledger.Ledger;
 import dev.jetlane.messaging.ledger.LedgerRecord;
 import dev.jetlane.state.Broker;
-import dev.jetlane.state.DeadLetter;
 import dev.jetlane.state.Records;
 import dev.jetlane.state.ShardLog;
+import dev.jetlane.state.StoredLetter;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.state.Topics;
 import java.util.ArrayList;
@@ -96,7 +96,7 @@ final class DeadLetterList {
             count = 0;
             if (countedFrom < extent.end()) {
                 Records.read(broker, partition, countedFrom, record -> {
-                    count += DeadLetter.from(record).isPresent() ? 1 : 0;
+                    count += StoredLetter.from(record).isPresent() ? 1 : 0;
                     return true;
                 });
             }
@@ -124,13 +124,13 @@ final class DeadLetterList {
         if (failures.isEmpty()) {
             return;
         }
-        TopicInfo topic = DeadLetter.ensureTopic(broker, partition.topic());
+        TopicInfo topic = StoredLetter.ensureTopic(broker, partition.topic());
         if (topic.hasId() && !topic.id().equals(topicId)) {
             refresh();
         }
         for (Ledger.Failed failed : failures) {
             LedgerRecord item = failed.item();
-            var letter = new DeadLetter(
+            var letter = new StoredLetter(
                     subscription.qualifiedName(),
                     subscription.topic(),
                     item.partition(),

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jetlane.messaging.ledger.Ledger;
 import dev.jetlane.messaging.ledger.LedgerRecord;
 import dev.jetlane.state.Broker;
-import dev.jetlane.state.DeadLetter;
+import dev.jetlane.state.StoredLetter;
 import dev.jetlane.state.TopicInfo;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -159,7 +159,7 @@ final class RecordFetcher implements AutoCloseable {
             if (source != Ledger.REPLAYS) {
                 items.add(new LedgerRecord(at, source, at, record.timestamp(), record.key(), record.value()));
             } else if (!isDiscarded.test(at)) {
-                DeadLetter.from(record)
+                StoredLetter.from(record)
                         .ifPresent(letter -> items.add(new LedgerRecord(
                                 at,
                                 letter.partition(),

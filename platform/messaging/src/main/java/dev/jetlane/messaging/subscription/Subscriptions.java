@@ -14,8 +14,8 @@ import dev.jetlane.messaging.client.SubscriptionSettings;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.refusal.Refused.Reason;
 import dev.jetlane.state.Broker;
-import dev.jetlane.state.DeadLetter;
 import dev.jetlane.state.Records;
+import dev.jetlane.state.StoredLetter;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.threads.Waiting;
 import java.time.Duration;
@@ -124,15 +124,15 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
     }
 
     /** The oldest dead letters that have been neither replayed nor discarded. */
-    public List<DeadLetter> deadLetters(String qualifiedName, int limit) {
+    public List<StoredLetter> deadLetters(String qualifiedName, int limit) {
         OwnerResponse.Report report = reportIfRunning(qualifiedName, OwnerRequest.Kind.REPORT);
         TopicPartition partition = require(qualifiedName).deadLetters(broker.namespace());
-        var letters = new ArrayList<DeadLetter>();
+        var letters = new ArrayList<StoredLetter>();
         if (report.deadLetters() > 0
                 && limit > 0
                 && broker.topics().describe(partition.topic()).isPresent()) {
             Records.read(broker, partition, report.replayedUpTo(), record -> {
-                DeadLetter.from(record).ifPresent(letters::add);
+                StoredLetter.from(record).ifPresent(letters::add);
                 return letters.size() < limit;
             });
         }

@@ -1,6 +1,6 @@
 package dev.jetlane.views.exchange;
 
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import java.time.Duration;
 import java.util.Map;
 import java.util.Optional;
@@ -17,7 +17,7 @@ public final class CommandSender {
     private static final long CLOCK_SKEW = 5000;
 
     private final ViewExchange exchange;
-    private final Map<UUID, CompletableFuture<Command.Answer>> pending = new ConcurrentHashMap<>();
+    private final Map<UUID, CompletableFuture<AskedCommand.Answer>> pending = new ConcurrentHashMap<>();
     private boolean listening;
 
     public CommandSender(ViewExchange exchange) {
@@ -36,10 +36,10 @@ public final class CommandSender {
     }
 
     /** Empty where no answer came in time. The command may still be decided; send it again to learn how. */
-    public Optional<Command.Answer> send(Command command, Duration patience) {
+    public Optional<AskedCommand.Answer> send(AskedCommand command, Duration patience) {
         listen();
         var request = UUID.randomUUID();
-        var answer = new CompletableFuture<Command.Answer>();
+        var answer = new CompletableFuture<AskedCommand.Answer>();
         pending.put(request, answer);
         try {
             exchange.toWriters()

@@ -1,6 +1,6 @@
 package dev.jetlane.views.exchange;
 
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.shard.Mark;
 import dev.jetlane.engine.stored.LetterCursor;
 import java.io.Serializable;
@@ -27,5 +27,5 @@ public sealed interface Signal extends Serializable {
     record Pause(long id, Duration time) implements Signal {}
 
     /** A command for the writer of its key. The deadline is in epoch milliseconds. */
-    record Ask(UUID request, Command command, long deadline) implements Signal {}
+    record Ask(UUID request, AskedCommand command, long deadline) implements Signal {}
 }

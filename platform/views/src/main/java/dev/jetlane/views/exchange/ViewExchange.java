@@ -4,7 +4,7 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.EntryProcessor;
 import com.hazelcast.map.IMap;
 import com.hazelcast.topic.ITopic;
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.stored.LetterCursor;
 import dev.jetlane.views.layout.ViewId;
 import java.io.Serializable;
@@ -107,7 +107,7 @@ public final class ViewExchange {
     }
 
     /** To those who have sent commands, by their requests. */
-    public ITopic<Map<UUID, Command.Answer>> answers() {
+    public ITopic<Map<UUID, AskedCommand.Answer>> answers() {
         return hazelcast.getTopic(MAP + "." + key("answers"));
     }
 

@@ -1,6 +1,6 @@
 package dev.jetlane.views.job;
 
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.shard.ShardGroup;
 import dev.jetlane.views.exchange.Signal;
 import java.util.HashMap;
@@ -15,7 +15,7 @@ final class CommandQueue {
 
     private final ShardGroup<?> group;
     private final Map<UUID, Signal.Ask> waiting = new LinkedHashMap<>();
-    private Map<UUID, Command.Answer> answers = new HashMap<>();
+    private Map<UUID, AskedCommand.Answer> answers = new HashMap<>();
 
     CommandQueue(ShardGroup<?> group) {
         this.group = group;
@@ -34,7 +34,7 @@ final class CommandQueue {
     void decide() {
         for (Signal.Ask ask : waiting.values()) {
             long now = System.currentTimeMillis();
-            Command.Answer answer = ask.deadline() < now ? null : group.decide(ask.command(), now);
+            AskedCommand.Answer answer = ask.deadline() < now ? null : group.decide(ask.command(), now);
             if (answer != null) {
                 answers.put(ask.request(), answer);
             }
@@ -46,8 +46,8 @@ final class CommandQueue {
         return !answers.isEmpty();
     }
 
-    Map<UUID, Command.Answer> takeAnswers() {
-        Map<UUID, Command.Answer> taken = answers;
+    Map<UUID, AskedCommand.Answer> takeAnswers() {
+        Map<UUID, AskedCommand.Answer> taken = answers;
         answers = new HashMap<>();
         return taken;
     }

@@ -2,7 +2,7 @@ package dev.jetlane.views.job;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.shard.Commit;
 import dev.jetlane.engine.stored.Checkpoint;
 import dev.jetlane.state.Broker;
@@ -66,7 +66,7 @@ final class Committer implements AutoCloseable {
     }
 
     /** Completes once the rows can be read, and the commands that changed them are answered. */
-    CompletableFuture<?> submit(Commit commit, Map<UUID, Command.Answer> answers) {
+    CompletableFuture<?> submit(Commit commit, Map<UUID, AskedCommand.Answer> answers) {
         return CompletableFuture.runAsync(
                 () -> {
                     try {

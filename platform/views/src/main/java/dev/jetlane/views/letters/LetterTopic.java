@@ -9,8 +9,8 @@ import dev.jetlane.engine.shard.Letter;
 import dev.jetlane.engine.stored.LetterCursor;
 import dev.jetlane.engine.stored.RecordDigest;
 import dev.jetlane.state.Broker;
-import dev.jetlane.state.DeadLetter;
 import dev.jetlane.state.Records;
+import dev.jetlane.state.StoredLetter;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.views.layout.ViewId;
 import java.io.ByteArrayOutputStream;
@@ -42,7 +42,7 @@ public final class LetterTopic {
     private final String owner;
 
     /** One of this version's letters. */
-    public record Found(long offset, DeadLetter letter, int epoch, Map<String, String> headers, String item) {
+    public record Found(long offset, StoredLetter letter, int epoch, Map<String, String> headers, String item) {
         public Letter in(List<String> inputs) {
             int input = Math.max(0, inputs.indexOf(letter.topic()));
             return new Letter(
@@ -71,7 +71,7 @@ public final class LetterTopic {
     }
 
     public TopicInfo ensure() {
-        return DeadLetter.ensureTopic(broker, name);
+        return StoredLetter.ensureTopic(broker, name);
     }
 
     Optional<TopicInfo> describe() {
@@ -88,7 +88,7 @@ public final class LetterTopic {
 
     public ProducerRecord<byte[], byte[]> record(Letter letter, List<String> inputs) {
         SourceRecord source = letter.source();
-        ProducerRecord<byte[], byte[]> record = new DeadLetter(
+        ProducerRecord<byte[], byte[]> record = new StoredLetter(
                         owner,
                         inputs.get(source.input()),
                         source.partition(),
@@ -130,7 +130,7 @@ public final class LetterTopic {
     private Optional<Found> own(ConsumerRecord<byte[], byte[]> record) {
         Map<String, String> headers = headersUnder("", record);
         String epoch = headers.getOrDefault(EPOCH, "");
-        return DeadLetter.from(record)
+        return StoredLetter.from(record)
                 .filter(letter -> letter.owner().equals(owner) && epoch.matches("\\d{1,4}"))
                 .map(letter -> new Found(
                         record.offset(),

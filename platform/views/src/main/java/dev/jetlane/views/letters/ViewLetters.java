@@ -10,7 +10,7 @@ import dev.jetlane.engine.stored.ShardSummary;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.BrokerUnavailable;
-import dev.jetlane.state.DeadLetter;
+import dev.jetlane.state.StoredLetter;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.threads.Waiting;
 import dev.jetlane.views.exchange.Signal;
@@ -62,22 +62,22 @@ public final class ViewLetters {
     }
 
     /** The oldest open letters. */
-    public List<DeadLetter> list(int limit) {
+    public List<StoredLetter> list(int limit) {
         Checkpoint checkpoint = checkpoint();
-        var letters = new ArrayList<DeadLetter>();
+        var letters = new ArrayList<StoredLetter>();
         topic.describe()
                 .ifPresent(present -> topic.read(checkpoint.furthest().letters().openFrom(present.id()), found -> {
                     letters.add(found.letter());
                     return letters.size() < limit;
                 }));
         // Writers add letters side by side, so their topic does not keep the order of the source.
-        letters.sort(Comparator.comparingLong(DeadLetter::timestamp)
-                .thenComparingInt(DeadLetter::partition)
-                .thenComparingLong(DeadLetter::offset));
+        letters.sort(Comparator.comparingLong(StoredLetter::timestamp)
+                .thenComparingInt(StoredLetter::partition)
+                .thenComparingLong(StoredLetter::offset));
         if (letters.size() < limit && failuresIn(checkpoint) > 0) {
             String source = checkpoint.furthest().inputs().get(0).topic();
             failures.first(limit - letters.size())
-                    .forEach(failure -> letters.add(new DeadLetter(
+                    .forEach(failure -> letters.add(new StoredLetter(
                             topic.owner(),
                             source,
                             Letter.NO_PARTITION,

@@ -9,10 +9,10 @@ import dev.jetlane.engine.operator.LatestFolder;
 import dev.jetlane.engine.shard.Letter;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.state.Broker;
-import dev.jetlane.state.DeadLetter;
 import dev.jetlane.state.Records;
 import dev.jetlane.state.ShardLog;
 import dev.jetlane.state.Signer;
+import dev.jetlane.state.StoredLetter;
 import dev.jetlane.views.layout.ViewId;
 import dev.jetlane.views.letters.LetterTopic;
 import java.nio.ByteBuffer;
@@ -160,7 +160,7 @@ final class Format1 {
         var letters = new LinkedHashMap<List<Object>, OpenLetter>();
 
         Records.read(broker, topic.partition(), first != null && sameTopic ? first.replayPosition() : 0, record -> {
-            DeadLetter.from(record)
+            StoredLetter.from(record)
                     .filter(letter ->
                             LetterTopic.isOfFormat1(record) && letter.owner().equals(owner))
                     .ifPresent(letter -> {

@@ -3,7 +3,7 @@ package dev.jetlane.views.upgrade;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.binding.Unreadable;
-import dev.jetlane.engine.event.Command;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.Failures;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.operator.ShardSetting;
@@ -160,7 +160,7 @@ public final class StateCopy {
                                 if (!old.id()
                                         .toString()
                                         .equals(LetterTopic.headersUnder("", record)
-                                                .get(Command.AUTHOR_HEADER))) {
+                                                .get(AskedCommand.AUTHOR_HEADER))) {
                                     throw new Unreadable("It has yet to read some events of '%s'; try again when it has"
                                             .formatted(position.topic()));
                                 }

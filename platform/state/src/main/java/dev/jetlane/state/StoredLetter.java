@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param owner which version of the view, or which subscription, gave up
  * @param timestamp the original record's, in epoch milliseconds
  */
-public record DeadLetter(
+public record StoredLetter(
         String owner,
         String topic,
         int partition,
@@ -62,13 +62,13 @@ public record DeadLetter(
     }
 
     /** Empty for a record that something else wrote to the topic. */
-    public static Optional<DeadLetter> from(ConsumerRecord<byte[], byte[]> record) {
+    public static Optional<StoredLetter> from(ConsumerRecord<byte[], byte[]> record) {
         UnaryOperator<String> header = name -> {
             Header found = record.headers().lastHeader("jetlane." + name);
             return found == null || found.value() == null ? "" : new String(found.value(), UTF_8);
         };
         try {
-            return Optional.of(new DeadLetter(
+            return Optional.of(new StoredLetter(
                             header.apply("owner"),
                             header.apply("topic"),
                             Integer.parseInt(header.apply("partition")),

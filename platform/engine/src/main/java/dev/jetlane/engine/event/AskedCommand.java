@@ -11,7 +11,7 @@ import java.io.Serializable;
  * @param id the same for each sending of one command; its answer is kept under it
  * @param name the simple name of the command's class
  */
-public record Command(String id, String key, String name, byte[] json) implements Serializable {
+public record AskedCommand(String id, String key, String name, byte[] json) implements Serializable {
     /** What the id of a command with an {@code Idempotency-Key} begins with. */
     public static final String CALLERS = "key:";
 
@@ -20,8 +20,8 @@ public record Command(String id, String key, String name, byte[] json) implement
     public static final String ID_HEADER = "jetlane.command.id";
     public static final String AUTHOR_HEADER = "jetlane.command.decided-by";
 
-    public static Command of(String key, String id, boolean repeatable, String name, byte[] json) {
-        return new Command(repeatable ? CALLERS + id : id, key, name, json);
+    public static AskedCommand of(String key, String id, boolean repeatable, String name, byte[] json) {
+        return new AskedCommand(repeatable ? CALLERS + id : id, key, name, json);
     }
 
     /** The event as JSON with status 200, or else a sentence for the caller. */
