@@ -34,6 +34,7 @@
     <module>examples/quotes-pipeline</module>
     <module>examples/overheating-pipeline</module>
     <module>examples/order-example</module>
+    <module>examples/online-shop</module>
     <module>examples/delivery-worker</module>
     <module>cli</module>
     <module>loadtest</module>

@@ -83,6 +83,7 @@ class ArchitectureTest {
             quotes-pipeline     | quotes api
             overheating-pipeline | overheating jet api Hazelcast
             order-example       | example api
+            online-shop         | onlineshop api
             """;
 
     private static final Map<String, JavaClasses> IMPORTED = new HashMap<>();
