@@ -115,12 +115,7 @@ public final class ViewStorage {
         return publishedUpTo(id, () -> prepare(id, spec, earlier))
                 .flatMap(reached -> broker.topics()
                         .describe(plan.outputs().get(0))
-                        .map(results -> new PublishedResults(
-                                results.name(),
-                                results.id(),
-                                slices.slicing().size(),
-                                slices.slicing().step(),
-                                reached)));
+                        .map(results -> PublishedResults.of(slices.shape(), results, reached)));
     }
 
     /** How far a view has emitted, as a checkpoint in JSON, once its job has ended. Nothing more of that job is committed. */

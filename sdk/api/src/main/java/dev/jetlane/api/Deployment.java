@@ -89,8 +89,16 @@ public final class Deployment {
     }
 
     void add(FoldSpec fold) {
-        if (!unfinished.remove(fold.name() + " " + fold.version())) {
-            throw new IllegalArgumentException("'%s %s' is finished twice".formatted(fold.name(), fold.version()));
+        addAs(fold.name(), fold);
+    }
+
+    /** Finishes the declaration that was begun under this name, which need not be the fold's own. */
+    void addAs(String name, FoldSpec fold) {
+        if (!unfinished.remove(name + " " + fold.version())) {
+            throw new IllegalArgumentException("'%s %s' is finished twice".formatted(name, fold.version()));
+        }
+        if (!name.equals(fold.name())) {
+            begin(fold.name(), fold.version());
         }
         folds.add(fold);
     }
@@ -112,7 +120,7 @@ public final class Deployment {
         lastSteps.forEach(Runnable::run);
         if (!unfinished.isEmpty()) {
             throw new IllegalArgumentException(
-                    "%s is unfinished; end a view with latest, reduce or fold, a view on a view with map, join or total, and a window with to"
+                    "%s is unfinished; end a view with latest, reduce or fold, a view on a view with map, join or total, and a window with to or into"
                             .formatted(unfinished));
         }
         for (String key : settings.keySet()) {

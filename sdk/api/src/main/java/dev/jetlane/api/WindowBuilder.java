@@ -2,15 +2,22 @@ package dev.jetlane.api;
 
 import dev.jetlane.api.spec.Format;
 import dev.jetlane.api.spec.Names;
+import dev.jetlane.api.spec.ViewBody;
+import dev.jetlane.api.spec.ViewSpec;
+import dev.jetlane.api.spec.WindowFold;
+import dev.jetlane.api.spec.WindowShape;
 import dev.jetlane.api.spec.WindowSpec;
 import java.time.Duration;
+import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
 
 /** Declares how events are cut into time slices. Time is the record timestamp unless {@code timedBy} is called. */
 public final class WindowBuilder<E> extends EventsBuilder<E, WindowBuilder<E>> {
+    private static final String SHAPES = "tumbling, sliding and daily";
+
     private final Deployment deployment;
     private final String version;
-    private Duration size = Duration.ZERO;
-    private Duration step = Duration.ZERO;
+    private @Nullable WindowShape shape;
     private Duration lateness = Duration.ofSeconds(1);
 
     WindowBuilder(Deployment deployment, String name, String version, String topic, Format<E> format) {
@@ -35,9 +42,9 @@ public final class WindowBuilder<E> extends EventsBuilder<E, WindowBuilder<E>> {
     }
 
     private <T> WindowBuilder<T> next(Format<T> format) {
-        return handTo(new WindowBuilder<>(deployment, name, version, topic, format))
-                .sliding(size, step)
-                .allowedLateness(lateness);
+        WindowBuilder<T> next = handTo(new WindowBuilder<>(deployment, name, version, topic, format));
+        next.shape = shape;
+        return next.allowedLateness(lateness);
     }
 
     public WindowBuilder<E> tumbling(Duration size) {
@@ -46,8 +53,20 @@ public final class WindowBuilder<E> extends EventsBuilder<E, WindowBuilder<E>> {
 
     /** Slices of the given size that start at every multiple of the step since the epoch. */
     public WindowBuilder<E> sliding(Duration size, Duration step) {
-        this.size = size;
-        this.step = step;
+        return shaped(new WindowShape.Sliding(size, step));
+    }
+
+    /** One slice for each calendar day of the zone, which is shorter or longer than 24 hours when the clocks change. */
+    public WindowBuilder<E> daily(ZoneId zone) {
+        return shaped(new WindowShape.Daily(zone));
+    }
+
+    private WindowBuilder<E> shaped(WindowShape next) {
+        if (shape != null && shape.getClass() != next.getClass()) {
+            throw new IllegalArgumentException(
+                    "Window '%s' cuts time in two ways; call just one of %s".formatted(name, SHAPES));
+        }
+        shape = next;
         return this;
     }
 
@@ -64,8 +83,25 @@ public final class WindowBuilder<E> extends EventsBuilder<E, WindowBuilder<E>> {
 
     public <S, O> Results fold(
             Functions.Create<S> create, Functions.AddInOrder<S, E> add, Functions.Finish<S, O> result) {
-        return topic -> deployment.add(new WindowSpec<>(
-                name, version, events(), size, step, lateness, create, add, result, Names.requireTopic(topic)));
+        if (shape == null) {
+            throw new IllegalArgumentException("Window '%s' has no slices; call one of %s".formatted(name, SHAPES));
+        }
+        shape.check(name);
+        if (lateness.isNegative()) {
+            throw new IllegalArgumentException("Window '%s' has lateness %s; use 0 or more".formatted(name, lateness));
+        }
+        var fold = new WindowFold<>(events(), shape, lateness, create, add, result);
+        return new Results() {
+            @Override
+            public void to(String resultTopic) {
+                deployment.add(new WindowSpec(name, version, fold, Names.requireTopic(resultTopic)));
+            }
+
+            @Override
+            public void into(View<?> view) {
+                deployment.addAs(name, new ViewSpec<>(view, version, new ViewBody.Windowed<>(fold), null));
+            }
+        };
     }
 
     /** The last step of a window's declaration. */
@@ -75,5 +111,11 @@ public final class WindowBuilder<E> extends EventsBuilder<E, WindowBuilder<E>> {
          * else as JSON, and null not at all. Consumers must read with {@code isolation.level=read_committed}.
          */
         void to(String topic);
+
+        /**
+         * Keeps each result as a row of the view, under {@code Key.of(slice.key(), slice.start())}; null gives no row.
+         * The window is deployed as that view, with the view's name and the window's version.
+         */
+        void into(View<?> view);
     }
 }

@@ -33,7 +33,7 @@ public sealed interface FoldUnit extends Unit permits ViewUnit, WindowUnit {
 
     /** A unit that is not deployed yet. */
     static FoldUnit of(FoldSpec fold, StoredJar jar) {
-        return fold instanceof WindowSpec<?, ?, ?> window
+        return fold instanceof WindowSpec window
                 ? WindowUnit.of(window, jar)
                 : ViewUnit.of((ViewSpec<?>) fold, jar, null);
     }

@@ -21,8 +21,8 @@ public record WindowUnit(String name, String version, long generation, Instant d
     /** What the window reads, and where it writes. */
     public record Input(String topic, String resultTopic) implements Serializable {}
 
-    static WindowUnit of(WindowSpec<?, ?, ?> window, StoredJar jar) {
-        var input = new Input(window.events().topic(), window.resultTopic());
+    static WindowUnit of(WindowSpec window, StoredJar jar) {
+        var input = new Input(window.fold().events().topic(), window.resultTopic());
         return new WindowUnit(window.name(), window.version(), 0, Instant.EPOCH, jar, input);
     }
 

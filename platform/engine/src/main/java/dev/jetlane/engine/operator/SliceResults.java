@@ -5,30 +5,46 @@ import dev.jetlane.api.Slice;
 import dev.jetlane.binding.Binding;
 import dev.jetlane.binding.Unreadable;
 import dev.jetlane.engine.event.Failures;
+import dev.jetlane.engine.event.Keys;
 import java.util.LinkedHashMap;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the records that a window publishes. Thread-safe. */
-public record SliceResults<S>(Slicing slicing, Functions.Finish<S, ?> finish, String topic, Binding binding) {
+/**
+ * Makes a window's results. Thread-safe.
+ *
+ * @param topic null where the results are rows, which {@link WindowRowsOperator} takes from the outputs
+ */
+public record SliceResults<S>(
+        Functions.Finish<S, ?> finish, @Nullable String topic, Binding binding) {
 
     /** Null for no result. Throws {@link Unreadable} where it cannot be made. It may spoil the state. */
-    byte @Nullable [] value(String key, long start, @Nullable S state) {
+    byte @Nullable [] value(Slice slice, @Nullable S state) {
         try {
-            Object result = state == null ? null : finish.finish(state, slicing.slice(key, start));
-            return result == null ? null : Output.requireFit(binding.recordValue(result));
+            Object result = state == null ? null : finish.finish(state, slice);
+            if (result == null) {
+                return null;
+            }
+            if (topic != null) {
+                return Output.requireFit(binding.recordValue(result));
+            }
+            Keys.requireUsable(SliceKeys.of(slice.key(), slice.start()));
+            return new RowJson(binding).write(result);
         } catch (Throwable e) {
             throw Failures.asUnreadable("Making the result", e);
         }
     }
 
-    Output output(String key, long start, byte @Nullable [] value, int revision) {
-        Slice slice = slicing.slice(key, start);
+    Output output(Slice slice, byte @Nullable [] value, int revision) {
+        if (topic == null) {
+            return new Output("", SliceKeys.of(slice.key(), slice.start()), value, Map.of());
+        }
         var headers = new LinkedHashMap<String, String>();
         headers.put("jetlane.window.start", slice.start().toString());
         headers.put("jetlane.window.end", slice.end().toString());
         if (revision > 0) {
             headers.put("jetlane.window.revision", Integer.toString(revision));
         }
-        return new Output(topic, key, value, headers);
+        return new Output(topic, slice.key(), value, headers);
     }
 }

@@ -2,9 +2,9 @@ package dev.jetlane.engine.operator;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jetlane.api.Slice;
 import dev.jetlane.binding.Unreadable;
 import dev.jetlane.engine.event.Activity;
-import dev.jetlane.engine.event.EventReader;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.stored.Checkpoint;
 import dev.jetlane.engine.stored.Entry;
@@ -28,7 +28,7 @@ public final class WindowOperator<E, S> implements Operator<E> {
     /** What a window's closed slices may take in memory, over all of its shards. */
     private static final long MAX_CLOSED_BYTES = 128 << 20;
 
-    private final Rules<E, S> rules;
+    private final WindowRules<E, S> rules;
     private final Slicing slicing;
     private final Activity activity;
     private final KeptSlices<E, S> slices;
@@ -44,14 +44,11 @@ public final class WindowOperator<E, S> implements Operator<E> {
     private long readThrough = Long.MIN_VALUE;
     private @Nullable Boolean retryFailures;
 
-    /** What all shards of a window share. */
-    public record Rules<E, S>(Folder<E, S> folder, SliceResults<S> results, EventReader<E> reader) {}
-
-    public WindowOperator(Rules<E, S> rules, ShardSetting setting) {
+    public WindowOperator(WindowRules<E, S> rules, Slicing slicing, ShardSetting setting) {
         ShardCheckpoint from = setting.from();
         Checkpoint before = setting.publishing().before();
         this.rules = rules;
-        this.slicing = rules.results().slicing();
+        this.slicing = slicing;
         this.activity = setting.activity();
         this.publishing = setting.publishing();
         this.lastPublished = before == null
@@ -77,8 +74,8 @@ public final class WindowOperator<E, S> implements Operator<E> {
         int taken = 0;
         try {
             for (long start = slicing.newestSliceOf(event.time());
-                    slicing.covers(start, event.time());
-                    start -= slicing.step()) {
+                    start != Long.MIN_VALUE;
+                    start = slicing.olderSliceOf(event.time(), start)) {
                 if (!isFinal(start)) {
                     add(start, taken++ == 0 ? event : unshared(event), care == Care.QUICK ? null : undo, seenBefore);
                 }
@@ -189,28 +186,29 @@ public final class WindowOperator<E, S> implements Operator<E> {
     /** An entry's revision is that of its next result, where a result has failed or was an earlier deployment's. */
     private Entry.Notes publish(Cells<E, S> cells, Cell<S> cell, long start, int revision, Changes changes) {
         SliceResults<S> results = rules.results();
+        Slice slice = slicing.slice(cell.key, start);
         Entry stored = cell.stored;
         boolean shown = stored != null
                 && start <= stagedLastClosed
                 && stored.notes().failure() == null
                 && stored.notes().revision() == revision;
-        byte[] before = shown ? resultBefore(cells, cell, start) : null;
+        byte[] before = shown ? resultBefore(cells, cell, slice) : null;
         int next = shown && (before != null || revision > 0) ? revision + 1 : revision;
         try {
-            byte[] value = results.value(cell.key, start, cell.changed ? cell.state : cells.storedState(cell));
+            byte[] value = results.value(slice, cell.changed ? cell.state : cells.storedState(cell));
             if (Arrays.equals(value, before) && (shown || revision == 0)) {
                 return Entry.Notes.of(null, null, revision);
             }
-            changes.outputs().add(results.output(cell.key, start, value, next));
+            changes.outputs().add(results.output(slice, value, next));
             return Entry.Notes.of(null, null, next);
         } catch (Unreadable e) {
             return Entry.Notes.of(null, e.reason(), next);
         }
     }
 
-    private byte @Nullable [] resultBefore(Cells<E, S> cells, Cell<S> cell, long start) {
+    private byte @Nullable [] resultBefore(Cells<E, S> cells, Cell<S> cell, Slice slice) {
         try {
-            return rules.results().value(cell.key, start, cells.storedState(cell));
+            return rules.results().value(slice, cells.storedState(cell));
         } catch (Unreadable discarded) {
             return null;
         }

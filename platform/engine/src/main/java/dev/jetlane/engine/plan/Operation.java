@@ -2,6 +2,7 @@ package dev.jetlane.engine.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jetlane.api.spec.WindowShape;
 import dev.jetlane.engine.event.Keys;
 import dev.jetlane.engine.operator.DerivedOperator;
 import dev.jetlane.engine.operator.DerivedRules;
@@ -9,10 +10,14 @@ import dev.jetlane.engine.operator.Folder;
 import dev.jetlane.engine.operator.HandlerOperator;
 import dev.jetlane.engine.operator.HandlerRules;
 import dev.jetlane.engine.operator.Operator;
+import dev.jetlane.engine.operator.Publishing;
 import dev.jetlane.engine.operator.ShardSetting;
+import dev.jetlane.engine.operator.SliceKeys;
 import dev.jetlane.engine.operator.Slicing;
 import dev.jetlane.engine.operator.ViewOperator;
 import dev.jetlane.engine.operator.WindowOperator;
+import dev.jetlane.engine.operator.WindowRowsOperator;
+import dev.jetlane.engine.operator.WindowRules;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
 
@@ -79,7 +84,7 @@ public sealed interface Operation<E> {
     }
 
     /** One result for each key and slice of time. */
-    record Slices<E>(WindowOperator.Rules<E, ?> rules) implements Operation<E> {
+    record Slices<E>(WindowRules<E, ?> rules, WindowShape shape, long lateness) implements Operation<E> {
         @Override
         public Folder<E, ?> folder() {
             return rules.folder();
@@ -91,12 +96,41 @@ public sealed interface Operation<E> {
         }
 
         public Slicing slicing() {
-            return rules.results().slicing();
+            return shape instanceof WindowShape.Sliding sliding
+                    ? new Slicing.Steps(
+                            sliding.size().toMillis(), sliding.step().toMillis(), lateness)
+                    : new Slicing.Days(((WindowShape.Daily) shape).zone(), lateness);
         }
 
         @Override
         public Operator<E> operator(ShardSetting setting) {
-            return new WindowOperator<>(rules, setting);
+            return new WindowOperator<>(rules, slicing(), setting);
+        }
+    }
+
+    /** One row for each of a window's results, in the shard of its events' key. */
+    record SliceRows<E>(Slices<E> window) implements Operation<E> {
+        @Override
+        public @Nullable Folder<?, ?> folder() {
+            return null;
+        }
+
+        @Override
+        public void check() {
+            window.check();
+        }
+
+        @Override
+        public int shardOfRow(String key, int shards) {
+            return Keys.shardOf(SliceKeys.keyIn(key), shards);
+        }
+
+        /** Every version makes all of its rows, whatever an earlier one has published. */
+        @Override
+        public Operator<E> operator(ShardSetting setting) {
+            var afresh = new Publishing(setting.publishing().author(), false, null);
+            return new WindowRowsOperator<>(
+                    window.operator(new ShardSetting(setting.from(), setting.shards(), afresh, setting.activity())));
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.jetlane.api.spec.Format;
 import dev.jetlane.api.spec.TimeRules;
 import dev.jetlane.api.spec.ViewBody;
 import dev.jetlane.api.spec.ViewSpec;
+import dev.jetlane.api.spec.WindowFold;
 import dev.jetlane.api.spec.WindowSpec;
 import dev.jetlane.binding.Binding;
 import dev.jetlane.engine.event.EventReader;
@@ -15,21 +16,24 @@ import dev.jetlane.engine.operator.Folder;
 import dev.jetlane.engine.operator.HandlerRules;
 import dev.jetlane.engine.operator.LatestFolder;
 import dev.jetlane.engine.operator.SliceResults;
-import dev.jetlane.engine.operator.Slicing;
 import dev.jetlane.engine.operator.StateFolder;
-import dev.jetlane.engine.operator.WindowOperator;
+import dev.jetlane.engine.operator.WindowRules;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Turns declarations into plans. */
 record Planner(OwnTopics own, Binding binding) {
     Plan<?> plan(FoldSpec spec) {
-        if (spec instanceof WindowSpec<?, ?, ?> window) {
-            return window(window);
+        if (spec instanceof WindowSpec window) {
+            return window(window.name(), window.fold(), window.resultTopic());
         }
         var view = (ViewSpec<?>) spec;
+        if (view.body() instanceof ViewBody.Windowed<?> windowed) {
+            return window(view.name(), windowed.fold(), null);
+        }
         if (view.body() instanceof ViewBody.Folded<?, ?> folded) {
             return folded(view, folded);
         }
@@ -108,19 +112,19 @@ record Planner(OwnTopics own, Binding binding) {
         return plan(view, inputs, new Operation.Derivation(DerivedRules.of(body, own.loop(), binding)), List.of());
     }
 
-    private <E, S> Plan<E> window(WindowSpec<E, S, ?> spec) {
-        var reader = new EventReader<>(spec.events(), EventReader.Demand.EVENTS_WITH_TIMES, 0, binding);
-        var slicing = new Slicing(
-                spec.size().toMillis(), spec.step().toMillis(), spec.lateness().toMillis());
-        var rules = new WindowOperator.Rules<>(
-                StateFolder.folding(spec.create(), spec.add(), state -> state, binding),
-                new SliceResults<>(slicing, spec.result(), spec.resultTopic(), binding),
+    /** With no topic, the results are rows. */
+    private <E, S> Plan<E> window(String name, WindowFold<E, S> fold, @Nullable String resultTopic) {
+        var reader = new EventReader<>(fold.events(), EventReader.Demand.EVENTS_WITH_TIMES, 0, binding);
+        var rules = new WindowRules<>(
+                StateFolder.folding(fold.create(), fold.add(), state -> state, binding),
+                new SliceResults<>(fold.result(), resultTopic, binding),
                 reader);
+        var slices = new Operation.Slices<>(rules, fold.shape(), fold.lateness().toMillis());
         return new Plan<>(
-                spec.name(),
-                List.of(PlanInput.of(spec.events().topic(), reader)),
-                new Operation.Slices<>(rules),
-                List.of(spec.resultTopic()),
+                name,
+                List.of(PlanInput.of(fold.events().topic(), reader)),
+                resultTopic == null ? new Operation.SliceRows<>(slices) : slices,
+                Stream.ofNullable(resultTopic).toList(),
                 null);
     }
 }

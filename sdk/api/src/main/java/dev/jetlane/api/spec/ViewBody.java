@@ -30,6 +30,14 @@ public sealed interface ViewBody<R> {
         }
     }
 
+    /** A window's results. */
+    record Windowed<R>(WindowFold<?, ?> fold) implements ViewBody<R> {
+        @Override
+        public List<EventsSpec<?>> inputs() {
+            return List.of(fold.events());
+        }
+    }
+
     /** A state that handlers, timers and commands change. */
     record Handled<S, R>(
             Functions.Create<S> create,
