@@ -115,7 +115,8 @@ public final class ViewStorage {
         return publishedUpTo(id, () -> prepare(id, spec, earlier))
                 .flatMap(reached -> broker.topics()
                         .describe(plan.outputs().get(0))
-                        .map(results -> PublishedResults.of(slices.shape(), results, reached)));
+                        .map(results -> new PublishedResults(
+                                results.name(), results.id(), slices.shape().id(), reached)));
     }
 
     /** How far a view has emitted, as a checkpoint in JSON, once its job has ended. Nothing more of that job is committed. */

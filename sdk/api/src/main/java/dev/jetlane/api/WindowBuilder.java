@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Declares how events are cut into time slices. Time is the record timestamp unless {@code timedBy} is called. */
 public final class WindowBuilder<E> extends EventsBuilder<E, WindowBuilder<E>> {
-    private static final String SHAPES = "tumbling, sliding and daily";
+    private static final String SHAPES = "tumbling, sliding, daily and session";
 
     private final Deployment deployment;
     private final String version;
@@ -61,6 +61,15 @@ public final class WindowBuilder<E> extends EventsBuilder<E, WindowBuilder<E>> {
         return shaped(new WindowShape.Daily(zone));
     }
 
+    /**
+     * One slice for each run of a key's events that are less than the gap apart, from the first of them until a gap
+     * after the last. A late event may move a session's start or join two sessions; the result of a start that is gone
+     * is withdrawn.
+     */
+    public WindowBuilder<E> session(Duration gap) {
+        return shaped(new WindowShape.Gapped(gap));
+    }
+
     private WindowBuilder<E> shaped(WindowShape next) {
         if (shape != null && shape.getClass() != next.getClass()) {
             throw new IllegalArgumentException(
@@ -99,6 +108,7 @@ public final class WindowBuilder<E> extends EventsBuilder<E, WindowBuilder<E>> {
 
             @Override
             public void into(View<?> view) {
+                ResultTypes.requireRows(name, result, view);
                 deployment.addAs(name, new ViewSpec<>(view, version, new ViewBody.Windowed<>(fold), null));
             }
         };

@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -126,11 +127,92 @@ class WindowKindsTest {
     }
 
     @Test
+    void aLateEventJoinsTwoSessionsAndTheViewsOnThemFollow() {
+        var kit = TestKit.of(window(events -> events.session(MINUTE)), READERS);
+        click(kit, "ann", 0);
+        kit.advance(MINUTE);
+        click(kit, "ann", 60);
+        kit.advance(MINUTE.multipliedBy(5));
+        assertThat(kit.rows(VISITS)).containsOnlyKeys(Key.of("ann", START), Key.of("ann", START.plus(MINUTE)));
+
+        click(kit, "ann", 30);
+        assertThat(kit.rows(VISITS)).isEqualTo(Map.of(Key.of("ann", START), new Visits("ann", START.plusSeconds(120), 3)));
+        assertThat(kit.row(TOTALS, "ann")).contains(new Total(3));
+
+        click(kit, "ann", -10);
+        assertThat(kit.rows(VISITS)).containsOnlyKeys(Key.of("ann", START.minusSeconds(10)));
+        assertThat(kit.row(TOTALS, "ann")).contains(new Total(4));
+    }
+
+    @Test
+    void anEventNearASessionThatIsNoLongerKeptIsADeadLetter() {
+        var kit = TestKit.of(window(events -> events.session(MINUTE)));
+        click(kit, "ann", 0);
+        kit.advance(Duration.ofDays(2));
+        click(kit, "ann", -59);
+        click(kit, "ann", 59);
+        click(kit, "ann", 60);
+
+        assertThat(kit.deadLetters()).hasSize(2).allMatch(letter -> letter.reason().startsWith("Too late"));
+        assertThat(kit.rows(VISITS).values()).extracting(Visits::clicks).containsExactly(1, 1);
+    }
+
+    @Test
+    void aSessionMayLastLongerThanItsEventsAreKept() {
+        var kit = TestKit.of(window(events -> events.session(Duration.ofHours(2))));
+        for (int hour = 0; hour < 72; hour++) {
+            click(kit, "ann", 3600L * hour);
+            kit.advance(Duration.ofHours(1));
+        }
+        click(kit, "ann", 1);
+        kit.advance(Duration.ofHours(2));
+
+        assertThat(kit.rows(VISITS).values()).containsExactly(new Visits("ann", START.plus(Duration.ofHours(73)), 73));
+    }
+
+    @Test
+    void aJoinThatFailsIsADeadLetterAndChangesNothing() {
+        var kit = TestKit.of(deployment -> deployment
+                .window("few")
+                .from("clicks", Click.class)
+                .keyedBy(Click::user)
+                .timedBy(Click::at)
+                .session(MINUTE)
+                .fold(
+                        Clicks::new,
+                        (clicks, click) -> {
+                            clicks.add(click);
+                            Objects.checkIndex(clicks.count, 3);
+                        },
+                        Clicks::result)
+                .into(VISITS));
+        kit.advance(MINUTE.multipliedBy(5));
+        click(kit, "ann", 0);
+        click(kit, "ann", 100);
+        click(kit, "ann", 50);
+        click(kit, "ann", 101);
+        kit.advance(MINUTE.multipliedBy(5));
+
+        assertThat(kit.deadLetters()).singleElement().asString().contains("00:00:50Z");
+        assertThat(kit.rows(VISITS).values()).extracting(Visits::clicks).containsExactly(1, 2);
+    }
+
+    @Test
     void mistakesAreRefusedWithTheRemedy() {
+        assertThatThrownBy(() -> TestKit.of(window(events -> events.session(Duration.ZERO))))
+                .hasMessageContaining("a gap from 1 ms");
         assertThatThrownBy(() -> TestKit.of(window(events -> events))).hasMessageContaining("call one of tumbling");
         assertThatThrownBy(() ->
                         TestKit.of(window(events -> events.tumbling(MINUTE).daily(ZoneId.of("UTC")))))
                 .hasMessageContaining("call just one of");
+        Application unlike = deployment -> deployment
+                .window("counting")
+                .from("clicks", Click.class)
+                .keyedBy(Click::user)
+                .tumbling(MINUTE)
+                .fold(Clicks::new, Clicks::add, (clicks, slice) -> clicks.count)
+                .into(VISITS);
+        assertThatThrownBy(() -> TestKit.of(unlike)).hasMessageContaining("makes a java.lang.Integer, but a row of");
         Application same = deployment -> deployment
                 .view(VISITS)
                 .from("visits", Visits.class)

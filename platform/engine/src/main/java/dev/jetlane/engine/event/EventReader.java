@@ -138,11 +138,16 @@ public final class EventReader<E> {
 
     /** The same event as a new object, which shares nothing with it. Throws {@link Unreadable} where it cannot be read again. */
     public Item.Event<E> copy(Item.Event<E> event) {
+        E value = readAgain(event.source()).value();
+        return new Item.Event<>(event.source(), event.shard(), branch, event.key(), value, event.time(), event.nanos());
+    }
+
+    /** The event that had this source, but not its shard. Throws {@link Unreadable} where it cannot be read again. */
+    public Item.Event<E> readAgain(SourceRecord source) {
         var items = new ArrayList<Item<E>>();
-        read(event.source(), "", new Reading(1, Long.MAX_VALUE / 2, false), items);
+        read(source, "", new Reading(1, Long.MAX_VALUE / 2, false), items);
         if (items.size() == 1 && items.get(0) instanceof Item.Event<E> again) {
-            return new Item.Event<>(
-                    event.source(), event.shard(), branch, event.key(), again.value(), event.time(), event.nanos());
+            return again;
         }
         throw new Unreadable("The event differs each time that it is read");
     }

@@ -3,9 +3,11 @@ package dev.jetlane.engine.operator;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.jetlane.binding.Unreadable;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.SliceRange;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.NavigableMap;
@@ -15,10 +17,13 @@ import org.jspecify.annotations.Nullable;
 
 /** A shard's slices, open and closed. Closed ones are kept for a time and up to a size, so that they can be corrected. */
 final class KeptSlices<E, S> {
+    /** What a window's closed slices may take in memory, over all of its shards. */
+    static final long MAX_CLOSED_BYTES = 128 << 20;
+
     static final Duration HORIZON = Duration.ofDays(1);
 
     /** A slice with a failure waits this long for a replay, as a dead letter does. */
-    private static final long FAILED_HORIZON = Duration.ofDays(30).toMillis();
+    static final long FAILED_HORIZON = Duration.ofDays(30).toMillis();
 
     private static final long SWEEP_PAUSE = Duration.ofMinutes(1).toMillis();
 
@@ -50,6 +55,11 @@ final class KeptSlices<E, S> {
         this.maxBytes = maxBytes;
         this.sizeToSweepAt = maxBytes;
         this.forgotten = forgotten;
+    }
+
+    static Unreadable tooLate(long time) {
+        return new Unreadable("Too late: the window of %s had closed, and is no longer kept for corrections"
+                .formatted(Instant.ofEpochMilli(time)));
     }
 
     /** Makes the slice where it is new. */

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The keys of one shard. Times are epoch milliseconds. Use it from one thread at a time. */
 public sealed interface Operator<E>
-        permits DerivedOperator, HandlerOperator, ViewOperator, WindowOperator, WindowRowsOperator {
+        permits DerivedOperator, HandlerOperator, SessionOperator, ViewOperator, WindowOperator, WindowRowsOperator {
     /** How an item is applied. */
     enum Care {
         /** A failure may leave a state half changed, and so throws {@link Rewind}. */

@@ -29,6 +29,11 @@ final class Schedule {
         return dues.isEmpty() ? Long.MAX_VALUE : dues.first().time();
     }
 
+    /** The key that is due next; there must be one. */
+    String first() {
+        return dues.first().key();
+    }
+
     /** The first keys that are due by a time; so many at most that a commit stays short. */
     List<String> dueBy(long time) {
         return next() > time

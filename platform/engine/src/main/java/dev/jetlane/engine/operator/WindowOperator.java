@@ -6,11 +6,9 @@ import dev.jetlane.api.Slice;
 import dev.jetlane.binding.Unreadable;
 import dev.jetlane.engine.event.Activity;
 import dev.jetlane.engine.event.Item;
-import dev.jetlane.engine.stored.Checkpoint;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.SliceRange;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -25,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * later publishes a corrected result, so the last result of a key and slice does not depend on when its events came.
  */
 public final class WindowOperator<E, S> implements Operator<E> {
-    /** What a window's closed slices may take in memory, over all of its shards. */
-    private static final long MAX_CLOSED_BYTES = 128 << 20;
-
     private final WindowRules<E, S> rules;
     private final Slicing slicing;
     private final Activity activity;
@@ -46,20 +41,16 @@ public final class WindowOperator<E, S> implements Operator<E> {
 
     public WindowOperator(WindowRules<E, S> rules, Slicing slicing, ShardSetting setting) {
         ShardCheckpoint from = setting.from();
-        Checkpoint before = setting.publishing().before();
         this.rules = rules;
         this.slicing = slicing;
         this.activity = setting.activity();
         this.publishing = setting.publishing();
-        this.lastPublished = before == null
-                ? Long.MIN_VALUE
-                : slicing.lastClosed(
-                        before.shards().get(from.shard()).progress().watermark());
-        this.historyLost = from.progress().inputs().stream().anyMatch(input -> input.missed() > 0);
+        this.lastPublished = slicing.lastClosed(setting.publishedUpTo());
+        this.historyLost = setting.historyLost();
         this.slices = new KeptSlices<>(
                 rules.folder(),
                 slicing,
-                MAX_CLOSED_BYTES / setting.shards(),
+                KeptSlices.MAX_CLOSED_BYTES / setting.shards(),
                 from.summary().forgotten());
         this.lastClosed = slicing.lastClosed(from.progress().watermark());
         this.stagedLastClosed = lastClosed;
@@ -88,8 +79,7 @@ public final class WindowOperator<E, S> implements Operator<E> {
             throw e;
         }
         if (taken == 0 && !seenBefore) {
-            throw new Unreadable("Too late: the window of %s had closed, and is no longer kept for corrections"
-                    .formatted(Instant.ofEpochMilli(event.time())));
+            throw KeptSlices.tooLate(event.time());
         }
     }
 

@@ -11,6 +11,7 @@ import dev.jetlane.engine.operator.HandlerOperator;
 import dev.jetlane.engine.operator.HandlerRules;
 import dev.jetlane.engine.operator.Operator;
 import dev.jetlane.engine.operator.Publishing;
+import dev.jetlane.engine.operator.SessionOperator;
 import dev.jetlane.engine.operator.ShardSetting;
 import dev.jetlane.engine.operator.SliceKeys;
 import dev.jetlane.engine.operator.Slicing;
@@ -95,6 +96,7 @@ public sealed interface Operation<E> {
             return false;
         }
 
+        /** Not for sessions, whose slices differ by key. */
         public Slicing slicing() {
             return shape instanceof WindowShape.Sliding sliding
                     ? new Slicing.Steps(
@@ -104,7 +106,9 @@ public sealed interface Operation<E> {
 
         @Override
         public Operator<E> operator(ShardSetting setting) {
-            return new WindowOperator<>(rules, slicing(), setting);
+            return shape instanceof WindowShape.Gapped gapped
+                    ? new SessionOperator<>(rules, gapped.gap().toMillis(), lateness, setting)
+                    : new WindowOperator<>(rules, slicing(), setting);
         }
     }
 

@@ -1,0 +1,48 @@
+package dev.jetlane.gateway.lifecycle;
+
+import dev.jetlane.api.Application;
+import dev.jetlane.api.Deployment;
+import dev.jetlane.api.Topic;
+import dev.jetlane.api.View;
+import java.time.Duration;
+import java.time.Instant;
+
+/** Sessions kept as rows, in the version and with the gap in minutes that the settings give. */
+public final class VisitsApp implements Application {
+    public static final View<Visit> VISITS = View.named("win_visits", Visit.class);
+
+    public record Click(String user, Instant at) {}
+
+    public record Visit(String visitor, int clicks) {}
+
+    static final class Clicks {
+        private int count;
+    }
+
+    @Override
+    public void declare(Deployment deployment) {
+        deployment
+                .window("win_visiting", deployment.setting("version"))
+                .from(deployment.topic(Topic.named("win_clicks").withPartitions(1)), Click.class)
+                .keyedBy(Click::user)
+                .timedBy(Click::at)
+                .session(Duration.ofMinutes(Integer.parseInt(deployment.setting("gap"))))
+                .fold(
+                        Clicks::new,
+                        (clicks, click) -> clicks.count++,
+                        (clicks, slice) -> new Visit(slice.key(), clicks.count))
+                .into(VISITS);
+    }
+
+    /** A view on those rows. */
+    public static final class Longer implements Application {
+        @Override
+        public void declare(Deployment deployment) {
+            deployment
+                    .view(View.named("win_longer", Visit.class))
+                    .from(VISITS)
+                    .filter(visit -> visit.clicks() > 1)
+                    .map(visit -> visit);
+        }
+    }
+}
