@@ -84,6 +84,7 @@ class ArchitectureTest {
             overheating-pipeline | overheating jet api Hazelcast
             order-example       | example api
             online-shop         | onlineshop api
+            machine-alerts      | alerts api
             """;
 
     private static final Map<String, JavaClasses> IMPORTED = new HashMap<>();
