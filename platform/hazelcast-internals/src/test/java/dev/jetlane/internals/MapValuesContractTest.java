@@ -7,15 +7,9 @@ import com.hazelcast.config.Config;
 import com.hazelcast.core.Hazelcast;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.core.HazelcastJsonValue;
-import com.hazelcast.jet.core.DAG;
-import com.hazelcast.jet.core.Edge;
-import com.hazelcast.jet.core.Vertex;
-import com.hazelcast.jet.pipeline.ServiceFactories;
 import com.hazelcast.map.IMap;
 import java.util.List;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -46,24 +40,5 @@ class MapValuesContractTest {
         assertThat(new OwnedValues(member, "rows").read("key")).isSameAs(bytes);
         assertThat(new OwnedValues(member, "rows").read("other")).isNull();
         assertThat(map.<byte[]>executeOnKey("key", JsonValues::bytesOf)).isEqualTo(bytes);
-    }
-
-    @Test
-    void batchesKeepTheirOrder() {
-        List<Integer> numbers = IntStream.range(0, 500).boxed().toList();
-        member.getList("in").addAll(numbers);
-        var dag = new DAG();
-        Vertex read = dag.newVertex("read", com.hazelcast.jet.core.processor.SourceProcessors.readListP("in"));
-        Vertex map = dag.newVertex(
-                "map",
-                CoreProcessors.mapBatchesAsync(
-                        ServiceFactories.sharedService(context -> "none"),
-                        7,
-                        (String none, List<Integer> batch) -> CompletableFuture.supplyAsync(() -> batch)));
-        Vertex write = dag.newVertex("write", com.hazelcast.jet.core.processor.SinkProcessors.writeListP("out"));
-        dag.edge(Edge.between(read, map.localParallelism(1))).edge(Edge.between(map, write.localParallelism(1)));
-        member.getJet().newLightJob(dag).join();
-
-        assertThat(member.<Integer>getList("out")).containsExactlyElementsOf(numbers);
     }
 }

@@ -39,9 +39,7 @@ class ViewJobTest {
             Job job = client.getJet().getJob(view.job.getId());
 
             RunningView.soon().untilAsserted(() -> {
-                assertThat(byVertex(job, "emittedCount"))
-                        .containsEntry("read " + topic, 101L)
-                        .containsEntry("decode " + topic, 101L);
+                assertThat(byVertex(job, "emittedCount")).containsEntry("read " + topic, 101L);
                 assertThat(byVertex(job, "receivedCount")).containsEntry("fold into " + topic, 101L);
                 assertThat(Stream.of("events", "rows", "deadLetters", "lag")
                                 .map(name -> byVertex(job, name).get("fold into " + topic)))

@@ -22,15 +22,21 @@ public final class Activity {
      * @throws CancellationException once the work has been given up
      */
     public void begin(Object keyOrRecord) {
-        if (cancelled) {
-            throw new CancellationException("The job has ended");
-        }
+        requireWanted();
         calls.setOpaque(calls.getPlain() + 1);
         subject.setOpaque(keyOrRecord);
     }
 
+    /** Throws like {@link #begin}: code that was interrupted may have failed, and that must not become a dead letter. */
     public void end() {
         subject.setOpaque(null);
+        requireWanted();
+    }
+
+    private void requireWanted() {
+        if (cancelled) {
+            throw new CancellationException("The job has ended");
+        }
     }
 
     /** Empty while no code of the application runs. Any thread may call this. */

@@ -81,6 +81,13 @@ final class CodeRunner implements AutoCloseable {
         return result;
     }
 
+    /** Throws the failure of a task that was submitted, once it has one. */
+    static void throwFailure(CompletableFuture<?> task) {
+        if (task.isCompletedExceptionally()) {
+            throw (JobFailure) task.handle((done, failure) -> failure).join();
+        }
+    }
+
     /** Runs work that may block or fail, now and then, on a thread that all views share. */
     void repeat(Duration period, Runnable chore) {
         var busy = new AtomicBoolean();

@@ -71,9 +71,7 @@ final class FoldProcessor implements Processor {
 
     @Override
     public boolean tryProcess() {
-        if (writing.isCompletedExceptionally()) {
-            throw (JobFailure) writing.handle((done, failure) -> failure).join();
-        }
+        CodeRunner.throwFailure(writing);
         if (monitor != null) {
             monitor.registerMetrics();
         }

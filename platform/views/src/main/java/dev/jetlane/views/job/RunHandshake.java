@@ -103,8 +103,9 @@ final class RunHandshake {
         int partitions = layout.sources().get(0).partitions();
         boolean beside =
                 usable.length == seat.writers() && partitions >= usable.length && layout.shards() % partitions == 0;
+        int readers = layout.readersPerWriter(0, usable.length);
         return IntStream.range(0, layout.shards())
-                .map(shard -> usable[(beside ? shard % partitions : shard) % usable.length])
+                .map(shard -> usable[beside ? shard % partitions / readers % usable.length : shard % usable.length])
                 .toArray();
     }
 

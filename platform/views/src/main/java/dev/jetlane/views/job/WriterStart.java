@@ -198,7 +198,7 @@ final class WriterStart<E> {
         int epoch = from.least().inputs().get(input).epoch();
         long reached = Records.read(seat.broker(), source, first, record -> {
             if (record.offset() < to) {
-                reader.accept(DecodeService.sourceRecord(input, epoch, record, plan.readsHeaders()));
+                reader.accept(RecordDecoding.sourceRecord(input, epoch, record, plan.readsHeaders()));
             }
             return record.offset() < to - 1;
         });

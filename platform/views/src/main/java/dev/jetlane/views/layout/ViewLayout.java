@@ -26,6 +26,11 @@ public record ViewLayout(ViewId id, List<TopicInfo> sources, int shards, Publish
         return (LEAST_SHARDS + partitions - 1) / partitions * partitions;
     }
 
+    /** Reading is the larger part of the work and waits for the broker, so it gets two threads where it can use them. */
+    public int readersPerWriter(int input, int writers) {
+        return sources.get(input).partitions() >= 2 * writers ? 2 : 1;
+    }
+
     /** Every input's partitions, in order. */
     public List<TopicPartition> partitions() {
         return sources.stream()
