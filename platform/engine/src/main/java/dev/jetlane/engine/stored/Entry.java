@@ -87,8 +87,8 @@ public record Entry(String key, long slice, long stamp, byte @Nullable [] row, b
     /** Whether the other has the same row, or like this one has none. */
     public boolean showsSameRow(@Nullable Entry other) {
         byte[] theirs = other == null ? null : other.row;
-        return row == null || theirs == null
-                ? row == null && theirs == null
+        return (row == null || theirs == null)
+                ? (row == null && theirs == null)
                 : Arrays.equals(row, HEADROOM, row.length, theirs, HEADROOM, theirs.length);
     }
 
