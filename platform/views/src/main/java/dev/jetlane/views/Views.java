@@ -15,6 +15,7 @@ import dev.jetlane.engine.stored.TopicPosition;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.Namespace;
 import dev.jetlane.views.exchange.CommandSender;
+import dev.jetlane.views.exchange.Signal;
 import dev.jetlane.views.exchange.ViewExchange;
 import dev.jetlane.views.job.ViewJob;
 import dev.jetlane.views.layout.SpecSource;
@@ -143,6 +144,28 @@ public final class Views {
                                 .in(mark.topic())
                                 .map(position -> position.covers(mark))
                                 .orElse(true));
+    }
+
+    /**
+     * Whether one version of a window's rows has closed its slices as far as another, and asks it to where it has not. By
+     * itself it may take as long as a slice lasts, since event time moves on from the newest event.
+     */
+    public boolean hasClosedAsFar(ViewId id, ViewId other) {
+        long watermark = new ViewExchange(hazelcast, other)
+                .report()
+                .checkpoint()
+                .map(at -> at.furthest().watermark())
+                .orElse(Long.MIN_VALUE);
+        var own = new ViewExchange(hazelcast, id);
+        boolean closed = own.report()
+                .checkpoint()
+                .filter(at ->
+                        at.shards().stream().allMatch(shard -> shard.summary().nextTimer() > watermark))
+                .isPresent();
+        if (!closed) {
+            own.toWriters().publish(new Signal.CloseSlices(watermark));
+        }
+        return closed;
     }
 
     public ViewPause pause(ViewId id) {

@@ -7,7 +7,7 @@ import dev.jetlane.api.View;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Sessions kept as rows, in the version and with the gap in minutes that the settings give. */
+/** Sessions kept as rows, in the version and with the gap that the settings give. */
 public final class VisitsApp implements Application {
     public static final View<Visit> VISITS = View.named("win_visits", Visit.class);
 
@@ -21,12 +21,15 @@ public final class VisitsApp implements Application {
 
     @Override
     public void declare(Deployment deployment) {
+        String ignored = deployment.setting("ignored", "");
         deployment
                 .window("win_visiting", deployment.setting("version"))
                 .from(deployment.topic(Topic.named("win_clicks").withPartitions(1)), Click.class)
+                .filter(click -> !click.user().equals(ignored))
                 .keyedBy(Click::user)
                 .timedBy(Click::at)
-                .session(Duration.ofMinutes(Integer.parseInt(deployment.setting("gap"))))
+                .session(Duration.parse(deployment.setting("gap")))
+                .allowedLateness(Duration.ZERO)
                 .fold(
                         Clicks::new,
                         (clicks, click) -> clicks.count++,

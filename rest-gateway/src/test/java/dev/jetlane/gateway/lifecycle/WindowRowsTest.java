@@ -17,18 +17,21 @@ class WindowRowsTest {
         var api = new JsonApi(stack);
         try (var window = new Deployed(stack);
                 var builtOn = new Deployed(stack)) {
-            window.deploy(VisitsApp.class, Map.of("version", "v1", "gap", "10"), "");
+            window.deploy(VisitsApp.class, Map.of("version", "v1", "gap", "PT10M"), "");
             builtOn.deploy(VisitsApp.Longer.class, Map.of(), "");
             api.publish("win_clicks", click("ann", "10:00"), click("ann", "10:15"), click("bob", "12:00"));
             awaitClicks(api, "win_visits", "[[1],[1]]");
 
             api.publish("win_clicks", click("ann", "10:08"));
-            api.awaitRow("/api/views/win_visits/ann/2020-01-01T10:00:00Z", "{'visitor':'ann','clicks':3}");
+            api.awaitRow("win_visits/ann/2020-01-01T10:00:00Z", "{'visitor':'ann','clicks':3}");
             awaitClicks(api, "win_visits", "[[3]]");
             awaitClicks(api, "win_longer", "[[3]]");
 
-            window.deploy(VisitsApp.class, Map.of("version", "v2", "gap", "8"), "");
+            window.deploy(VisitsApp.class, Map.of("version", "v2", "gap", "PT8M", "ignored", "bob"), "");
+            // With no event of bob's to move its time on, v2 would by itself close ann's last session in eight minutes.
             window.switchTo("win_visits", "v2");
+            assertThat(api.get("/api/views/win_visits/ann/2020-01-01T10:08:00Z"))
+                    .isEqualTo(json("{'visitor':'ann','clicks':2}"));
             awaitClicks(api, "win_visits", "[[1],[2]]");
             awaitClicks(api, "win_longer", "[[2]]");
         }

@@ -48,6 +48,7 @@ public record ViewUnit(
      * @param views those that it is built on
      * @param hops how often a change passes between its shards
      * @param handlers whether its code may emit
+     * @param windowed whether its rows are a window's results
      */
     public record Flow(
             List<String> topics,
@@ -55,6 +56,7 @@ public record ViewUnit(
             List<String> views,
             int hops,
             boolean handlers,
+            boolean windowed,
             @Nullable String changesTopic)
             implements Serializable {
         static Flow of(ViewSpec<?> view) {
@@ -72,11 +74,12 @@ public record ViewUnit(
                     body.sources().stream().map(View::name).distinct().toList(),
                     hops,
                     body instanceof ViewBody.Handled,
+                    body instanceof ViewBody.Windowed,
                     view.changesTopic());
         }
 
         static Flow ofTopic(String topic) {
-            return new Flow(List.of(topic), List.of(), List.of(), 0, false, null);
+            return new Flow(List.of(topic), List.of(), List.of(), 0, false, false, null);
         }
     }
 

@@ -87,6 +87,9 @@ public final class Upgrades {
 
     private boolean hasPassed(ViewUnit candidate, ViewUnit active, Duration timeout) {
         return Waiting.until(() -> views.engine().hasPassed(candidate.viewId(), active.viewId()), timeout)
+                && (!candidate.flow().windowed()
+                        || Waiting.until(
+                                () -> views.engine().hasClosedAsFar(candidate.viewId(), active.viewId()), timeout))
                 && hasRead(candidate, candidate.flow().decided(), timeout);
     }
 

@@ -166,6 +166,10 @@ final class KeptSessions<E, S> {
                 .toList();
     }
 
+    long nextClosing() {
+        return closing.next();
+    }
+
     long waitsUntil() {
         return changed.isEmpty() && closing.next() == Long.MAX_VALUE
                 ? Math.min(resting.next(), holding.next())

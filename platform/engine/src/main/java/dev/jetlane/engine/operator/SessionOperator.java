@@ -231,6 +231,11 @@ public final class SessionOperator<E, S> implements Operator<E> {
     }
 
     @Override
+    public long nextTimer() {
+        return sessions.nextClosing();
+    }
+
+    @Override
     public @Nullable SliceRange forgotten() {
         return sessions.forgotten();
     }

@@ -235,6 +235,12 @@ public final class WindowOperator<E, S> implements Operator<E> {
     }
 
     @Override
+    public long nextTimer() {
+        Long open = slices.starts().higher(stagedLastClosed);
+        return open == null ? Long.MAX_VALUE : slicing.closesAt(open);
+    }
+
+    @Override
     public @Nullable SliceRange forgotten() {
         return slices.forgotten();
     }

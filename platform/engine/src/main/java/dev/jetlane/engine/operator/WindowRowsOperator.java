@@ -95,6 +95,11 @@ public final class WindowRowsOperator<E> implements Operator<E> {
     }
 
     @Override
+    public long nextTimer() {
+        return window.nextTimer();
+    }
+
+    @Override
     public @Nullable SliceRange forgotten() {
         return window.forgotten();
     }

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param lastBlock the stamp of its last block, or 0
  * @param letters how many dead letters it has ever written
  * @param forgotten closed slices whose states may have been dropped, so that they cannot be corrected
- * @param nextTimer when its first waiting timer is due, or {@link Long#MAX_VALUE}
+ * @param nextTimer when its first waiting timer is due or its first open slice closes, or {@link Long#MAX_VALUE}
  */
 public record ShardSummary(
         int shard,

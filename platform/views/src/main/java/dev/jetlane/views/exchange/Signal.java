@@ -23,6 +23,9 @@ public sealed interface Signal extends Serializable {
 
     record LetterOrder(LetterCursor order) implements Signal {}
 
+    /** Has a window close its slices up to a watermark that another version has reached. */
+    record CloseSlices(long watermark) implements Signal {}
+
     /** Stops reading and deciding for a time, or with no time lets them go on. */
     record Pause(long id, Duration time) implements Signal {}
 

@@ -3,6 +3,7 @@ package dev.jetlane.views.job;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.jetlane.engine.event.Item;
+import dev.jetlane.engine.operator.Frontier;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.shard.Commit;
 import dev.jetlane.engine.shard.Letter;
@@ -142,6 +143,8 @@ final class WriterLoop<E> {
                 receiptsOwed.add(request);
             } else if (signal instanceof Signal.LetterOrder order) {
                 group.order(order.order());
+            } else if (signal instanceof Signal.CloseSlices close) {
+                group.advance(new Frontier(close.watermark(), Long.MIN_VALUE, Long.MIN_VALUE));
             } else if (signal instanceof Signal.Ask ask) {
                 commands.add(ask);
             } else {
