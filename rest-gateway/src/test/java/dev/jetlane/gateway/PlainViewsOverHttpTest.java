@@ -70,6 +70,19 @@ class PlainViewsOverHttpTest {
     }
 
     @Test
+    void aComparisonSeesFarDigitsAndPassesOverTrailingZeros() {
+        var api = new JsonApi(stack);
+        create("priced", "").ok();
+        api.call("PUT", "/api/views/priced", "{'topic':'repriced','key':'id','version':'v2'}");
+        api.publish("priced", "{'id':'a','n':0.10000000000000000001,'m':1.5}", "{'id':'b','n':[2.50]}");
+        api.publish("repriced", "{'id':'a','n':0.10000000000000000002,'m':1.50}", "{'id':'b','n':[2.5]}");
+
+        JsonApi.eventually(() -> assertThat(
+                        stack.get("/api/upgrades/priced/compare?version=v2").text())
+                .contains("\"same\":1,\"different\":1,", "\"fields\":{\"n\":1}", "0.10000000000000000002"));
+    }
+
+    @Test
     void rowsAndSqlKeepEveryDigit() {
         create("digits", "").ok();
         assertThat(rowAfter("digits", "{'id':'b','n':12345678901234567890123}", "{'id':'a','n':99999999999999.99}"))

@@ -8,14 +8,15 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.databind.DeserializationFeature;
 import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectReader;
 import tools.jackson.databind.json.JsonMapper;
 
 /** Compares two live views once. A row that is merely ahead in one of them is read again before it counts. */
@@ -27,6 +28,8 @@ final class ViewComparer {
     private static final int MAX_READS = 8;
     private static final Duration MAX_TIME = Duration.ofSeconds(20);
     private static final Duration SETTLE = Duration.ofMillis(100);
+    private static final ObjectReader EXACT =
+            JsonMapper.shared().reader(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
 
     private final Rows active;
     private final Rows candidate;
@@ -103,7 +106,7 @@ final class ViewComparer {
             @Nullable Row[] right = candidate.getAll(page);
             for (int i = 0; i < page.size(); i++) {
                 var pair = new ViewComparison.Example(page.get(i), tree(left[i]), tree(right[i]));
-                if (!Objects.equals(pair.active(), pair.candidate())) {
+                if (!same(pair.active(), pair.candidate())) {
                     action.accept(pair);
                 }
             }
@@ -113,12 +116,24 @@ final class ViewComparer {
     private static void countFields(JsonNode left, JsonNode right, Map<String, Long> fields) {
         Stream.concat(left.propertyNames().stream(), right.propertyNames().stream())
                 .distinct()
-                .filter(field -> !left.path(field).equals(right.path(field)))
+                .filter(field -> !same(left.path(field), right.path(field)))
                 .filter(field -> fields.size() < MAX_FIELDS || fields.containsKey(field))
                 .forEach(field -> fields.merge(field, 1L, Long::sum));
     }
 
+    private static boolean same(@Nullable JsonNode left, @Nullable JsonNode right) {
+        return left == null ? right == null : right != null && left.equals(ViewComparer::compareValues, right);
+    }
+
+    /** Every digit of a decimal counts, except zeros at its end. */
+    private static int compareValues(JsonNode left, JsonNode right) {
+        if (left.isBigDecimal() && right.isBigDecimal()) {
+            return left.decimalValue().compareTo(right.decimalValue());
+        }
+        return left.equals(right) ? 0 : 1;
+    }
+
     private static @Nullable JsonNode tree(@Nullable Row row) {
-        return row == null ? null : JsonMapper.shared().readTree(row.json());
+        return row == null ? null : EXACT.readTree(row.json());
     }
 }
