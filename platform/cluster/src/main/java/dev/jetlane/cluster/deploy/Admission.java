@@ -85,6 +85,7 @@ final class Admission {
         } catch (IllegalArgumentException cycle) {
             throw Refused.conflict("%s", cycle.getMessage());
         }
+        added.forEach(unit -> new OutputAdmission(unit, after).check());
         return added;
     }
 

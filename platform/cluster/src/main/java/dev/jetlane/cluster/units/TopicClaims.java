@@ -38,8 +38,11 @@ public final class TopicClaims {
             add(namespace.deadLetterTopic(fold.name()), "for the dead letters of the " + fold);
             // The names of its own topics all start so.
             add(namespace.ownTopic("view." + fold.viewId()), "for the state of the " + fold);
+        } else if (unit instanceof PipelineUnit) {
+            add(namespace.deadLetterTopic(unit.name()), "for the dead letters of the " + unit);
         }
-        return unit instanceof WindowUnit window ? add(window.resultTopic(), "for the results of the " + window) : this;
+        PublishedTopic.of(unit).forEach(topic -> add(topic.name(), "for " + topic.describeContent()));
+        return this;
     }
 
     public TopicClaims add(Subscription subscription) {

@@ -9,10 +9,12 @@ import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.Retired;
 import dev.jetlane.cluster.units.ServiceUnit;
+import dev.jetlane.cluster.units.TopicClaims;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.cluster.units.WindowUnit;
 import dev.jetlane.refusal.Refused;
+import dev.jetlane.state.Namespace;
 import java.time.Instant;
 import java.util.List;
 import java.util.Random;
@@ -53,6 +55,48 @@ class AdmissionTest {
                 .hasMessageContaining("a second time");
         assertThat(deploy(withWindow, window("hourly", "v2", "other")).all(Unit.ALL))
                 .hasSize(4);
+    }
+
+    @Test
+    void aViewsOutputTopicIsSharedOnlyWithItsOtherVersions() {
+        ControlState taken = deploy(state, changing("a", "v1", "in", "rows"), deciding("b", "in", "decided"));
+
+        assertThatThrownBy(() -> deploy(taken, changing("c", "v1", "in", "rows")))
+                .hasMessageContainingAll("'rows'", "changes of the view c v1", "changes of the view a v1");
+        assertThatThrownBy(() -> deploy(taken, deciding("c", "in", "decided")))
+                .hasMessageContainingAll("'decided'", "events of the view c v1", "events of the view b v1");
+        assertThatThrownBy(() -> deploy(taken, window("c", "v1", "decided")))
+                .hasMessageContainingAll("results of the window c v1", "view b v1");
+        for (String own : List.of("_jetlane.control", "jetlane.dead-letters.a")) {
+            assertThatThrownBy(() -> deploy(taken, changing("c", "v1", "in", own)))
+                    .hasMessageContainingAll(own, "Jetlane's own");
+        }
+        assertThat(deploy(taken, changing("a", "v2", "in", "rows"), window("c", "v1", "out"), window("d", "v1", "out"))
+                        .all(Unit.ALL))
+                .hasSize(7);
+    }
+
+    @Test
+    void aViewsOutputTopicCannotCollideInDotsAndUnderscores() {
+        TopicClaims held = new TopicClaims(Namespace.DEFAULT).add(changing("a", "v1", "in", "shop.rows"));
+
+        assertThatThrownBy(() -> new TopicClaims(Namespace.DEFAULT)
+                        .add(deciding("b", "in", "shop_rows"))
+                        .checkBeside(held))
+                .hasMessageContainingAll("events of the view b v1", "changes of the view a v1");
+    }
+
+    @Test
+    void aLoopThroughTopicsIsRefusedUnlessACommandIsPartOfIt() {
+        ControlState chain = deploy(state, changing("a", "v1", "in", "rows"), window("hourly", "v1", "hours"));
+        Unit onA = flowing("b", "v1", new ViewUnit.Flow(List.of(), List.of(), List.of("a"), 0, false, "in"));
+
+        assertThatThrownBy(() -> deploy(chain, changing("b", "v1", "rows", "in")))
+                .hasMessageContaining("b <- topic 'rows' <- a <- topic 'in' <- b;");
+        assertThatThrownBy(() -> deploy(chain, onA)).hasMessageContaining("b <- a <- topic 'in' <- b;");
+        assertThatThrownBy(() -> deploy(chain, changing("b", "v1", "hours", "sales")))
+                .hasMessageContaining("b <- topic 'hours' <- hourly <- topic 'sales' <- b;");
+        assertThat(deploy(chain, deciding("b", "rows", "in")).all(Unit.ALL)).containsKey("b v1");
     }
 
     @Test
@@ -109,6 +153,19 @@ class AdmissionTest {
 
     private static Unit view(String name, String version) {
         return new ViewUnit(name, version, 0, Instant.EPOCH, null, new ViewUnit.Input("sales", null, false, null));
+    }
+
+    private static Unit changing(String name, String version, String topic, String changes) {
+        return flowing(name, version, new ViewUnit.Flow(List.of(topic), List.of(), List.of(), 0, false, changes));
+    }
+
+    private static Unit deciding(String name, String topic, String events) {
+        return flowing(
+                name, "v1", new ViewUnit.Flow(List.of(topic, events), List.of(events), List.of(), 0, true, null));
+    }
+
+    private static Unit flowing(String name, String version, ViewUnit.Flow flow) {
+        return new ViewUnit(name, version, 0, Instant.EPOCH, null, new ViewUnit.Input("", null, false, flow));
     }
 
     private static Unit window(String name, String version, String results) {
