@@ -60,6 +60,9 @@ class PipelineRecoveryTest extends PipelineSuite {
 
     @Test
     void afterTheWholeClusterIsLostStateIsRebuiltAndOtherPipelinesResume() {
+        // What was gone before a pipeline began is no loss of its own.
+        stack.publish("restarted", sale("ale", 9));
+        forget("restarted");
         stack.publish("restarted", sale("ale", 1), "not json", sale("ale", 2));
         stack.platform().broker().topics().ensureUserTopic("restarted-by-kafka", 1, false);
         String broker = stack.brokerAddress();
@@ -82,12 +85,21 @@ class PipelineRecoveryTest extends PipelineSuite {
                 .ok();
         List<String> names = List.of("Counting", "Copying", "KafkaCounting", "KafkaCopying");
         names.forEach(rig::awaitCaughtUp);
+        stack.publish("cut", sale("ale", 1), sale("ale", 1));
+        rig.deploy(Samples.Tallying.class, Map.of("topic", "cut")).ok();
+        rig.awaitCaughtUp("Tallying");
+        forget("cut");
+        assertThat(rig.status("Tallying").has("problem")).isFalse();
 
         stack.restartMember(() -> stack.publish("restarted", sale("ale", 3)));
 
+        soon().untilAsserted(
+                        () -> assertThat(rig.status("Tallying").path("problem").asString(""))
+                                .contains("may be wrong", "'cut'", "lost 2 records"));
         rig.awaitMap("restarted_counts", Map.of("ale", 3L));
         rig.awaitMap("kafka_counts", Map.of("all", 4L));
         names.forEach(rig::awaitCaughtUp);
+        assertThat(names).noneMatch(name -> rig.status(name).has("problem"));
         assertThat(rig.records("restarted-copy"))
                 .containsExactlyInAnyOrder("ale=" + sale("ale", 1), "ale=" + sale("ale", 2), "ale=" + sale("ale", 3));
         assertThat(rig.records("restarted-by-kafka")).hasSize(4).doesNotHaveDuplicates();

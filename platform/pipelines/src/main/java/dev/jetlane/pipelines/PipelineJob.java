@@ -39,7 +39,12 @@ public record PipelineJob(HazelcastInstance member, PipelineId id) {
     /** Starts a job with no snapshot. No other may have its name. */
     public Job submit(DeclaredPipeline pipeline, JobConfig config) {
         if (!pipeline.shape().reads().isEmpty()) {
-            new StoredPositions(Broker.of(member), id).create();
+            Broker broker = Broker.of(member);
+            var positions = new StoredPositions(broker, id);
+            positions.create();
+            if (pipeline.shape().rebuilds()) {
+                new RebuildCheck(broker, id, positions).run(pipeline.shape());
+            }
         }
         DAG dag = pipeline.dag(id);
         config.setName(id.jobName())

@@ -31,6 +31,11 @@ public final class PipelineProgress {
         return topics.isEmpty() ? 0 : positions.lag(topics);
     }
 
+    /** Says so where it was rebuilt from topics that had lost their history. */
+    public synchronized Optional<String> lostHistory() {
+        return new RebuildCheck(broker, pipeline, positions).problem();
+    }
+
     /** As many as {@link #deadLetters} lists. */
     public synchronized long deadLetterCount() {
         return letterPartition()

@@ -12,14 +12,15 @@ import dev.jetlane.state.Topics;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /**
  * How far a pipeline's sources have come, in a compacted topic of its own. A record's key is {@code TOPIC PARTITION
- * SOURCE}, and its value {@code POSITION TOPIC-ID}, where the id is {@code -} for a topic that this broker lacks. Each
- * call blocks, and reads only what is new. One thread.
+ * SOURCE}, and its value {@code POSITION TOPIC-ID}, where the id is {@code -} for a topic that this broker lacks. A key
+ * with no space names a note, whose value is text. Each call blocks, and reads only what is new. One thread.
  */
 final class StoredPositions {
     private static final String NO_ID = "-";
@@ -29,6 +30,7 @@ final class StoredPositions {
     private final Signer signer;
     private final Map<String, String> topicIds = new HashMap<>();
     private final Map<SourcePartition, Bookmark> latest = new HashMap<>();
+    private final Map<String, String> notes = new HashMap<>();
     private long read;
 
     private record SourcePartition(String source, TopicPartition partition) {}
@@ -53,8 +55,28 @@ final class StoredPositions {
         if (bookmark == null) {
             return null;
         }
-        boolean same = bookmark.topicId().equals(NO_ID) || bookmark.topicId().equals(idOf(partition.topic()));
-        return same ? bookmark.position() : KafkaPolicy.BEGINNING;
+        return fits(bookmark, partition.topic()) ? bookmark.position() : KafkaPolicy.BEGINNING;
+    }
+
+    /** Whether records were read from a topic of this name that has been deleted since. */
+    boolean outlived(String name) {
+        catchUp();
+        return latest.entrySet().stream()
+                .filter(one -> one.getKey().partition().topic().equals(name))
+                .anyMatch(one -> one.getValue().position() > 0 && !fits(one.getValue(), name));
+    }
+
+    private boolean fits(Bookmark bookmark, String name) {
+        return bookmark.topicId().equals(NO_ID) || bookmark.topicId().equals(idOf(name));
+    }
+
+    Optional<String> note(String name) {
+        catchUp();
+        return Optional.ofNullable(notes.get(name));
+    }
+
+    ProducerRecord<byte[], byte[]> toNote(String name, String text) {
+        return signer.sign(0, name.getBytes(UTF_8), text.getBytes(UTF_8));
     }
 
     ProducerRecord<byte[], byte[]> toRecord(String source, TopicPartition partition, long position) {
@@ -97,13 +119,20 @@ final class StoredPositions {
         }
         read = Records.read(broker, new TopicPartition(topic, 0), read, record -> {
             if (signer.isGenuine(record)) {
-                String[] key = new String(record.key(), UTF_8).split(" ", 3);
-                String[] value = new String(record.value(), UTF_8).split(" ", 2);
-                latest.put(
-                        new SourcePartition(key[2], new TopicPartition(key[0], Integer.parseInt(key[1]))),
-                        new Bookmark(Long.parseLong(value[0]), value[1]));
+                take(new String(record.key(), UTF_8).split(" ", 3), new String(record.value(), UTF_8));
             }
             return true;
         });
+    }
+
+    private void take(String[] key, String text) {
+        if (key.length == 1) {
+            notes.put(key[0], text);
+            return;
+        }
+        String[] value = text.split(" ", 2);
+        latest.put(
+                new SourcePartition(key[2], new TopicPartition(key[0], Integer.parseInt(key[1]))),
+                new Bookmark(Long.parseLong(value[0]), value[1]));
     }
 }

@@ -11,6 +11,7 @@ import dev.jetlane.state.StoredLetter;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The deployed pipelines' figures and dead letters, for a gateway. Thread-safe. */
 public final class PipelineCatalog {
-    static final Counts UNKNOWN = new Counts(-1, -1);
+    static final Counts UNKNOWN = new Counts(-1, -1, null);
 
     private final Broker broker;
     private final Control control;
     private final Map<PipelineUnit, PipelineProgress> progress = new ConcurrentHashMap<>();
 
-    record Counts(long lag, long deadLetters) {}
+    record Counts(long lag, long deadLetters, @Nullable String lostHistory) {}
 
     public PipelineCatalog(Broker broker, Control control) {
         this.broker = broker;
@@ -69,7 +70,10 @@ public final class PipelineCatalog {
     /** Blocks. */
     Counts counts(PipelineUnit unit) {
         PipelineProgress known = progress(unit);
-        return new Counts(known.lag(unit.shape().reads()), known.deadLetterCount());
+        return new Counts(
+                known.lag(unit.shape().reads()),
+                known.deadLetterCount(),
+                known.lostHistory().orElse(null));
     }
 
     /** By name. Forgets the pipelines that are not among these. */
@@ -102,7 +106,7 @@ public final class PipelineCatalog {
                 unit.shape().rebuilds(),
                 counts.lag(),
                 counts.deadLetters(),
-                jobs.problems().get(unit.jobName()));
+                Optional.ofNullable(jobs.problems().get(unit.jobName())).orElse(counts.lostHistory()));
     }
 
     private PipelineProgress progress(PipelineUnit unit) {

@@ -95,6 +95,7 @@ public record Status(
      * @param reads topics, as are {@code writes}
      * @param rebuilds whether it reads its topics from the start after the whole cluster is lost
      * @param lag the offsets that no snapshot has passed yet; -1 where that is not known, as for {@code deadLetters}
+     * @param problem why it is failing; or, in any other state, that it was rebuilt from a topic that had lost records
      */
     @JsonInclude(JsonInclude.Include.NON_NULL)
     public record PipelineVersion(
