@@ -41,3 +41,6 @@ export const deadLetterOwners = () => [
   ...Object.entries(cluster.status.views).map(([name, view]) => ({ name, count: view.deadLetters })),
   ...cluster.status.subscriptions.map((each) => ({ name: `${each.topic}.${each.name}`, count: each.deadLetters })),
 ];
+
+/** The topics that others write for a view. It reads those of its own commands only to rebuild. */
+export const inputTopics = (view) => view.topics.filter((topic) => !view.commandTopics.includes(topic));

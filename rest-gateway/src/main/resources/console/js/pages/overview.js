@@ -23,15 +23,27 @@ function tiles({ services, views }) {
   const traffic = Object.keys(services).flatMap(versionsOf).map((version) => version.now);
   const errors = sum(traffic, (now) => now?.errorRate);
   const all = Object.values(views);
-  const topicRates = new Map(Object.entries(views).map(([name, view]) => [view.topic, eventRate(name)]));
+  const topics = new Set(all.flatMap((view) => view.topics));
   const dead = sum(deadLetterOwners(), (owner) => owner.count);
   return h("div.columns.tiles", { "data-key": "tiles" },
     tile("Requests", rate(sum(traffic, (now) => now?.rate)), `to ${plural(Object.keys(services).length, "service")}`),
     tile("Errors", rate(errors), "status 500 and above", errors > 0 && "bad"),
-    tile("Events", rate(sum([...topicRates.values()])), `from ${plural(topicRates.size, "topic")}`),
+    tile("Events", rate(eventsRead(views)), `from ${plural(topics.size, "topic")}`),
     tile("Rows", compact(sum(all, (view) => view.rows)), `in ${plural(all.length, "view")}`),
     tile("Lag", all.some((view) => view.lag < 0) ? "–" : count(sum(all, (view) => view.lag)), "events not yet read"),
     tile("Dead letters", count(dead), "set aside, for replay", dead > 0 && "warn"));
+}
+
+/** Counts no topic twice. Views count all their topics together, so one that overlaps a wider view is left out. */
+function eventsRead(views) {
+  const counted = new Set();
+  let total = 0;
+  for (const [name, { topics }] of Object.entries(views).sort(([, a], [, b]) => b.topics.length - a.topics.length)) {
+    if (topics.length === 0 || topics.some((topic) => counted.has(topic))) continue;
+    topics.forEach((topic) => counted.add(topic));
+    total += eventRate(name) ?? 0;
+  }
+  return total;
 }
 
 function pipelines(status) {

@@ -58,7 +58,9 @@ class ConsoleTest {
                         .filter(name -> !name.equals("parameters"))
                         .forEach(method -> described.add(method.toUpperCase(Locale.ROOT) + " " + path.getKey())));
 
-        Set<String> real = new TreeSet<>();
+        // Calls to services are served beside Spring MVC, which has no mapping for them.
+        Set<String> real = new TreeSet<>(
+                Set.of("GET /{service}", "GET /{service}/{key}", "POST /{service}", "POST /{service}/{key}"));
         for (var mapping : stack.gateway()
                 .bean(RequestMappingHandlerMapping.class)
                 .getHandlerMethods()

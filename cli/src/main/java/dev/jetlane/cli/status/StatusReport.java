@@ -3,7 +3,10 @@ package dev.jetlane.cli.status;
 import dev.jetlane.cli.terminal.Terminal;
 import dev.jetlane.cli.terminal.TextTable;
 import java.math.BigDecimal;
+import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
 /** The status as tables. */
@@ -46,7 +49,8 @@ public final class StatusReport {
 
     /** Takes views by name, each with its active {@code version} and all its {@code versions}. */
     public static TextTable views(JsonNode views) {
-        var table = new TextTable("VIEW", "VERSION", "TOPIC", "STATE", "ROWS", "BYTES", "LAG", "DEAD LETTERS", "");
+        var table = new TextTable(
+                "VIEW", "VERSION", "READS", "STATE", "ROWS", "BYTES", "LAG", "DEAD LETTERS", "TIMERS", "WRITES", "");
         views.properties()
                 .forEach(named -> named.getValue().path("versions").properties().forEach(version -> {
                     JsonNode view = version.getValue();
@@ -56,15 +60,36 @@ public final class StatusReport {
                     table.row(
                             named.getKey(),
                             version.getKey() + (active ? "" : " (not active)"),
-                            view.path("topic"),
+                            inputs(view),
                             view.path("state"),
                             view.path("rows"),
                             view.path("bytes"),
                             lag < 0 ? "?" : view.path("lag"),
                             view.path("deadLetters"),
+                            view.path("timers"),
+                            outputs(view),
                             remarks(view));
                 }));
         return table;
+    }
+
+    private static String inputs(JsonNode view) {
+        List<String> decided = names(view.path("commandTopics")).toList();
+        return Stream.of(
+                        names(view.path("topics")).filter(topic -> !decided.contains(topic)),
+                        names(view.path("sources")).map(source -> "view " + source),
+                        decided.stream().limit(1).map(topic -> "(commands)"))
+                .flatMap(Function.identity())
+                .collect(Collectors.joining(", "));
+    }
+
+    private static String outputs(JsonNode view) {
+        return Stream.concat(names(view.path("commandTopics")), view.path("resultTopic").stringValueOpt().stream())
+                .collect(Collectors.joining(", "));
+    }
+
+    private static Stream<String> names(JsonNode array) {
+        return array.valueStream().map(JsonNode::asString);
     }
 
     private static String remarks(JsonNode view) {
@@ -118,7 +143,6 @@ public final class StatusReport {
         var table =
                 new TextTable("SUBSCRIPTION", "TOPIC", "MODE", "CONSUMERS", "BACKLOG", "RETRYING", "DEAD LETTERS", "");
         for (JsonNode subscription : subscriptions) {
-
             table.row(
                     subscription.path("name"),
                     subscription.path("topic"),

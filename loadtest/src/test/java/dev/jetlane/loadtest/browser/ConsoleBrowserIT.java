@@ -47,15 +47,17 @@ class ConsoleBrowserIT {
     }
 
     @Test
-    void listsTheExamplePipeline(@TempDir Path profile) {
+    void listsPipelinesAndWhatViewsReadAndWrite(@TempDir Path profile) throws IOException {
         try (Stack stack = Stack.named("console-pipelines").quickJvms().start();
                 var browser = new Browser(stack, profile)) {
             stack.deployModules("telemetry-pipeline", "overheating-pipeline");
             browser.open(stack.cli("console").succeeded().strip());
 
             browser.find("//section[.//h2[.='Jet pipelines']]//tr[td[.='overheating v1'] and td[.='Running']]");
-            assertThat(browser.errors()).isEmpty();
             assertThat(stack.cli("status").succeeded()).containsPattern("overheating +v1 +running");
+            followAnOrder(browser, stack);
+            showASubscriptionsTrouble(browser);
+            assertThat(browser.errors()).isEmpty();
         }
     }
 
@@ -87,6 +89,50 @@ class ConsoleBrowserIT {
             browser.click("//button[.='Change access']");
             browser.find("//p[contains(., 'no member answers')]");
         }
+    }
+
+    private static void followAnOrder(Browser browser, Stack stack) throws IOException {
+        stack.deploy(AppJar.compile(stack.directory(), "orders", """
+        public final class Orders implements Application {
+            public record Order(String id) {}
+            public static final class State { int events; }
+            public void declare(Deployment deployment) {
+                View<Order> open = View.named("open", Order.class);
+                deployment.view(open).state(State::new, state -> new Order("n" + state.events))
+                        .on(Events.from("placed", Order.class).keyedBy(Order::id),
+                                (state, order, context) -> context.after("unpaid", Duration.ofDays(1)))
+                        .on(Events.from("paid", Order.class).keyedBy(Order::id), (state, order) -> state.events++)
+                        .decide(Order.class, (state, order) -> order, "cancelled", Order.class, (state, order) -> state.events++)
+                        .onTimer((state, name, context) -> context.delete());
+                deployment.view(View.named("quiet", Order.class)).changesTo("quiet-rows").from(open).map(order -> order);
+            }
+        }"""));
+        stack.http().post("/api/topics/placed", "{\"id\": \"a\"}").expect(200);
+
+        browser.find("//a[@title='open'][contains(., 'decides commands · 1 timer waiting')]");
+        browser.find("//a[@title='quiet'][contains(., 'built on open')]");
+        browser.find("//div[@title='placed']/../div[@title='paid']");
+        browser.find("//div[@title='cancelled'][contains(., 'events')]/../div[@title='quiet-rows']");
+        browser.find("//*[contains(@class, 'derived')]");
+        browser.screenshot(stack.directory().resolve("flow.png"));
+        browser.click("//a[@title='quiet']");
+        browser.click("//header/div/p[contains(., 'publishing to quiet-rows')]/a[.='open']");
+        browser.find("//p[.='View of placed, paid, version v1, deciding commands into cancelled']");
+        assertThat(stack.cli("views", "list").succeeded())
+                .containsPattern("open +v1 +placed, paid, \\(commands\\) .* 1 +cancelled")
+                .containsPattern("quiet +v1 +view open .* 0 +quiet-rows");
+    }
+
+    /** Draws the page from a status of its own, since no broker gives a problem with markup in it. */
+    private static void showASubscriptionsTrouble(Browser browser) {
+        String shown = browser.evaluate("""
+                Promise.all(["cluster", "pages/subscriptions"].map((name) => import(`/console/js/${name}.js`)))
+                  .then(([{ cluster }, { subscriptionsPage }]) => {
+                    cluster.status.subscriptions = [{ topic: "t", name: "s", mode: "shared", consumers: [], blocking: [],
+                      backlog: 0, leased: 0, retrying: 0, deadLetters: 0, missed: 37, problem: "<b>gone</b>" }];
+                    return subscriptionsPage().render().flat().filter(Boolean).map((node) => node.textContent).join();
+                  })""").asString();
+        assertThat(shown).contains("t.s: <b>gone</b>", "Failing", "37");
     }
 
     private static void watchARollout(Browser browser, Stack stack) throws IOException {
