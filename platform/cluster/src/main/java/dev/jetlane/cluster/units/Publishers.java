@@ -56,7 +56,7 @@ public final class Publishers {
     private static String feedOf(ControlState state, ViewUnit unit) {
         boolean views = feedsViews(state, unit.name());
         long since = state.get(TAKEOVERS, unit.name()).map(Takeover::revision).orElse(0L);
-        return views || unit.flow().changesTopic() != null ? since + (views ? " with views" : "") : "";
+        return views || unit.flow().changesTopic() != null ? PublishingRole.spell(since, views) : "";
     }
 
     private static boolean feedsViews(ControlState state, String view) {

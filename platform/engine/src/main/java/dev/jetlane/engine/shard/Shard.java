@@ -87,6 +87,11 @@ public final class Shard<E> {
         return operator.entries().map(Supplier::get).filter(Objects::nonNull);
     }
 
+    /** The spell in which all of its rows had been published when it was restored, or empty. */
+    public String feed() {
+        return restoredAt.feed();
+    }
+
     Operator<E> operator() {
         return operator;
     }

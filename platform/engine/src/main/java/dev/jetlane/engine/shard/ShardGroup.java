@@ -282,6 +282,11 @@ public final class ShardGroup<E> {
         return changed || positions.hasMoved() || shards.stream().anyMatch(Shard::isDue);
     }
 
+    /** Whether the frontier has left work for a staging, such as timers to fire. */
+    public boolean hasDueWork() {
+        return shards.stream().anyMatch(shard -> shard.operator().isDue());
+    }
+
     public boolean isFull() {
         return letterBytes >= FULL_BYTES;
     }

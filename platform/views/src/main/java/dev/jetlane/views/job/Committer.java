@@ -93,7 +93,7 @@ final class Committer implements AutoCloseable {
         for (Commit.ShardWrite write : commit.writes()) {
             write.changes().outputs().forEach(output -> outputs.ensure(output.topic(), false));
             log.write(write);
-            feed.publish(write.changes().rows(), log);
+            feed.publish(write.changes().rows());
         }
         commit.letters().forEach(letter -> log.send(letters.record(letter, inputs)));
         // Records of a topic that was deleted and made again must not be counted at the old topic's offsets. If the id

@@ -37,7 +37,8 @@ final class FrontierWatch {
     private final WatermarkTracker watermark = new WatermarkTracker();
     private final ReadThroughTracker readThrough = new ReadThroughTracker();
     private @Nullable Round asking;
-    private boolean caughtUp;
+    private long through = Long.MIN_VALUE;
+    private long sought = Long.MIN_VALUE;
     private long askedAt;
     private long oldestLetter = Long.MIN_VALUE;
     private long lettersAskedAt;
@@ -56,7 +57,17 @@ final class FrontierWatch {
 
     /** Whether all that the inputs held at some moment of this run has been applied. */
     boolean hasCaughtUp() {
-        return caughtUp;
+        return through != Long.MIN_VALUE;
+    }
+
+    /** See {@link Frontier#readThrough}. */
+    long readThrough() {
+        return through;
+    }
+
+    /** Goes on asking until all is read through this moment, whether or not a shard waits for that. */
+    void seek(long moment) {
+        sought = moment;
     }
 
     /** Returns in how many milliseconds it should be called again. */
@@ -72,7 +83,7 @@ final class FrontierWatch {
             return askedAt + ROUND_MILLIS - tick;
         }
         long now = System.currentTimeMillis();
-        long until = group.decidesCommands() && !caughtUp ? now : group.waitsUntil();
+        long until = through < sought || (group.decidesCommands() && !hasCaughtUp()) ? now : group.waitsUntil();
         if (until > now) {
             return until - now;
         }
@@ -117,8 +128,7 @@ final class FrontierWatch {
                 lettersAskedAt = round.tick();
             }
             // The ends were as they are now at some moment after the asking, so that is the time that they vouch for.
-            long through = readThrough.round(positions(), ends, round.time());
-            caughtUp = through != Long.MIN_VALUE;
+            through = readThrough.round(positions(), ends, round.time());
             group.advance(new Frontier(
                     watermark.round(round.positions(), ends, round.tick(), round.time()),
                     through,

@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.jetlane.engine.operator.Output;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.shard.Shard;
+import dev.jetlane.engine.shard.ShardGroup;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.Records;
@@ -40,8 +41,13 @@ final class RowFeed {
     private final Plan<?> plan;
     private final List<String> topics = new ArrayList<>();
     private final Map<String, String> headers;
+    private final List<? extends Shard<?>> shards;
+    private final ViewLogWriter log;
+    private volatile boolean started;
 
-    RowFeed(Broker broker, ViewLayout layout, Plan<?> plan) {
+    RowFeed(Broker broker, ViewLayout layout, Plan<?> plan, List<? extends Shard<?>> shards, ViewLogWriter log) {
+        this.shards = shards;
+        this.log = log;
         this.broker = broker;
         this.layout = layout;
         this.plan = plan;
@@ -54,17 +60,39 @@ final class RowFeed {
         }
     }
 
-    void publish(List<Entry> rows, ViewLogWriter log) {
-        topics.forEach(topic -> rows.forEach(row -> log.publish(new Output(topic, row.key(), row.json(), headers))));
+    /** Does nothing until the feed has started. */
+    void publish(List<Entry> rows) {
+        for (String topic : started ? topics : List.<String>of()) {
+            rows.forEach(row -> log.publish(new Output(topic, row.key(), row.json(), headers)));
+        }
+    }
+
+    /** Whether the topics may hold rows of another version or deployment, which had come further than these shards. */
+    boolean takesOver() {
+        return !topics.isEmpty()
+                && !shards.stream().allMatch(shard -> layout.role().continues(shard.feed()))
+                && broker.topics().describe(topics).values().stream()
+                        .flatMap(topic -> broker.topics().ends(topic.topicPartitions()).values().stream())
+                        .anyMatch(end -> end > 0);
+    }
+
+    /** Brings the topics up to the last staging, which must be committed, with no other commit under way. */
+    void start(ShardGroup<?> group) {
+        String spell = layout.role().feed();
+        if (!shards.stream().allMatch(shard -> shard.feed().equals(spell))) {
+            catchUp();
+        }
+        group.feed(spell);
+        started = true;
     }
 
     /**
      * Publishes what a topic lacks of these shards' rows, and withdraws what they lack. So a version that takes over repeats
      * nothing and leaves nothing out, and it may be run again.
      */
-    void catchUp(List<? extends Shard<?>> shards, ViewLogWriter log) {
+    private void catchUp() {
         Set<Integer> own = shards.stream().map(Shard::index).collect(Collectors.toSet());
-        for (String topic : shards.isEmpty() ? List.<String>of() : topics) {
+        for (String topic : topics) {
             new OutputTopics(broker.topics()).ensure(topic, true);
             Map<String, UUID> published = published(topic, own);
             var sent = new AtomicInteger();
@@ -89,7 +117,7 @@ final class RowFeed {
     }
 
     /** A digest of the latest row under each of these shards' keys. */
-    private Map<String, UUID> published(String topic, Set<Integer> shards) {
+    private Map<String, UUID> published(String topic, Set<Integer> own) {
         var rows = new HashMap<String, UUID>();
         byte[] view = layout.id().name().getBytes(UTF_8);
         for (TopicPartition partition :
@@ -98,7 +126,7 @@ final class RowFeed {
                 Header author = record.headers().lastHeader(VIEW_HEADER);
                 if (author != null && Arrays.equals(author.value(), view) && record.key() != null) {
                     String key = new String(record.key(), UTF_8);
-                    if (shards.contains(plan.operation().shardOfRow(key, layout.shards()))) {
+                    if (own.contains(plan.operation().shardOfRow(key, layout.shards()))) {
                         rows.compute(
                                 key,
                                 (same, old) -> record.value() == null ? null : UUID.nameUUIDFromBytes(record.value()));

@@ -36,6 +36,7 @@ final class WriterLoop<E> {
     private final ShardGroup<E> group;
     private final WriterInbox inbox;
     private final Committer committer;
+    private final RowFeed feed;
     private final @Nullable FrontierWatch frontier;
     private final CommandQueue commands;
     private final PauseClock pause = new PauseClock();
@@ -46,16 +47,18 @@ final class WriterLoop<E> {
     private int folded;
     private int groupSize = 1;
     private @Nullable CompletableFuture<?> underWay;
+    private @Nullable FeedStart feedStart;
 
     /** Time stands still for a writer whose sources are not read. */
     WriterLoop(
-            WriterSeat seat, Plan<E> plan, ShardGroup<E> group, WriterInbox inbox, Committer committer, boolean reads) {
+            WriterSeat seat, Plan<E> plan, ShardGroup<E> group, WriterInbox inbox, Committer committer, RowFeed feed, boolean reads) {
         this.seat = seat;
         this.plan = plan;
         this.group = group;
         this.inbox = inbox;
         this.commands = new CommandQueue(group);
         this.committer = committer;
+        this.feed = feed;
         this.frontier = reads ? new FrontierWatch(seat, group) : null;
     }
 
@@ -65,11 +68,16 @@ final class WriterLoop<E> {
 
     /** Ends only with a failure, or an interrupt. */
     void run() throws InterruptedException, ExecutionException {
+        if (frontier != null && feed.takesOver()) {
+            feedStart = new FeedStart(group, frontier);
+        } else {
+            feed.start(group);
+        }
         while (!Thread.interrupted()) {
             boolean worked = !group.isFull() && (group.letterCursor().isReplaying() ? replay() : fold());
             long tick = tick();
             follow();
-            long untilFrontier = frontier == null ? IDLE_MILLIS : frontier.advance(tick);
+            long untilFrontier = frontier == null || (feedStart != null && feedStart.hasRead()) ? IDLE_MILLIS : frontier.advance(tick);
             // A command is decided only on a state that has all that earlier versions decided.
             if (frontier != null && frontier.hasCaughtUp() && !pause.isPaused()) {
                 commands.decide();
@@ -179,7 +187,13 @@ final class WriterLoop<E> {
             underWay = null;
             pacing.finished(tick);
         }
-
+        if (feedStart != null && feedStart.endRound()) {
+            if (feedStart.isLevel()) {
+                feedStart = null;
+                feed.start(group);
+            }
+            return 0;
+        }
         if (!group.hasChanges()) {
             return IDLE_MILLIS;
         }
@@ -190,7 +204,9 @@ final class WriterLoop<E> {
         }
         pacing.started(tick);
         Commit commit = group.stage(System.currentTimeMillis());
-
+        if (feedStart != null) {
+            feedStart.staged(commit.checkpoint().stamp());
+        }
         underWay = committer.submit(commit, commands.takeAnswers()).whenComplete((done, failure) -> inbox.wake());
         return 0;
     }

@@ -93,7 +93,7 @@ final class WriterStart<E> {
                 .filter(shard -> start.writerOfShard()[shard.shard()] == seat.writer())
                 .toList();
         List<Shard<E>> shards = restore(own);
-        var feed = new RowFeed(seat.broker(), layout, plan);
+        var feed = new RowFeed(seat.broker(), layout, plan, shards, log);
         var committer =
                 runner.keep(new Committer(seat, plan.topics(), feed, log, rows, members, start.checkpointOffset()));
         committer.report(new Checkpoint(from.stamp(), from.logId(), own));
@@ -105,18 +105,7 @@ final class WriterStart<E> {
         }
         var group = new ShardGroup<>(
                 plan, seat.writer(), shards, from, this::readAgain, runner.activity(), ShardGroup.CAREFUL_ITEMS);
-        String spell = layout.role().feed();
-        feed.catchUp(
-                shards.stream()
-                        .filter(shard -> !from.shards()
-                                .get(shard.index())
-                                .progress()
-                                .feed()
-                                .equals(spell))
-                        .toList(),
-                log);
-        group.feed(spell);
-        new WriterLoop<>(seat, plan, group, inbox, committer, problem == null).run();
+        new WriterLoop<>(seat, plan, group, inbox, committer, feed, problem == null).run();
     }
 
     private List<Shard<E>> restore(List<ShardCheckpoint> own) throws InterruptedException, ExecutionException {

@@ -19,6 +19,16 @@ public record PublishingRole(
         implements Serializable {
     public static final PublishingRole NONE = new PublishingRole(false, null, null, "", false);
 
+    /** A spell begins with each takeover, and whenever the first view is built on this one, or the last goes. */
+    public static String spell(long takeover, boolean feedsViews) {
+        return takeover + (feedsViews ? " with views" : "");
+    }
+
+    /** Whether no other version has published since an earlier spell of this one. */
+    public boolean continues(String earlier) {
+        return feed.split(" ", 2)[0].equals(earlier.split(" ", 2)[0]);
+    }
+
     /** A version, and the topics that it emits for. The events of commands are not among them: whoever decided one has emitted for it. */
     public record Leader(ViewId id, List<String> topics) implements Serializable {}
 }
