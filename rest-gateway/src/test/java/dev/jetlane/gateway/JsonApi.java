@@ -58,6 +58,13 @@ public final class JsonApi {
         eventually(() -> call("GET", "/api/views/" + view + "?limit=1", "", "Jetlane-After", position));
     }
 
+    /** The first thousand rows, read once, as soon as the view reflects the position. */
+    public List<JsonNode> rowsAfter(String view, String position) {
+        return call("GET", "/api/views/" + view + "?limit=1000", "", "Jetlane-After", position)
+                .valueStream()
+                .toList();
+    }
+
     public void awaitNoRow(String path) {
         eventually(() -> stack.get("/api/views/" + path).problem(404));
     }

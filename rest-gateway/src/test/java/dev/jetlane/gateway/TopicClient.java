@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
@@ -49,7 +50,14 @@ public final class TopicClient {
         }
     }
 
-    /** All that is committed by now, in log order within each partition. */
+    /** The committed values under each key, in order. A deletion is a null. */
+    public Map<String, List<String>> valuesByKey(String topic) {
+        return read(topic).stream()
+                .collect(Collectors.groupingBy(
+                        ConsumerRecord::key, Collectors.mapping(ConsumerRecord::value, Collectors.toList())));
+    }
+
+    /** All that is committed by now, in log order within each partition. None where there is no such topic. */
     public List<ConsumerRecord<String, String>> read(String topic) {
         Map<String, Object> settings = Map.of(
                 "bootstrap.servers",
@@ -64,6 +72,9 @@ public final class TopicClient {
             List<TopicPartition> partitions = consumer.partitionsFor(topic).stream()
                     .map(info -> new TopicPartition(topic, info.partition()))
                     .toList();
+            if (partitions.isEmpty()) {
+                return List.of();
+            }
             consumer.assign(partitions);
             consumer.seekToBeginning(partitions);
             Map<TopicPartition, Long> ends = consumer.endOffsets(partitions);

@@ -7,6 +7,8 @@ import dev.jetlane.api.Application;
 import dev.jetlane.gateway.Apps;
 import dev.jetlane.gateway.JsonApi;
 import dev.jetlane.gateway.LocalStack;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +68,10 @@ final class Deployed implements AutoCloseable {
 
     @Override
     public void close() {
-        for (String name : names) {
+        // A view cannot go before those that are built on it.
+        var latestFirst = new ArrayList<>(names);
+        Collections.reverse(latestFirst);
+        for (String name : latestFirst) {
             JsonNode status = status(name);
             String active = status.path("version").asString("");
             Stream.concat(
