@@ -35,6 +35,8 @@ public final class Faults {
         CASES.put("restart", FullRestart::ofSeparateRoles);
         CASES.put("restart-trimmed", FullRestart::afterOldRecordsWereDeleted);
         CASES.put("pipelines", PipelineFaults::killEachAndBoth);
+        CASES.put("last-stock", LastStock::sellThroughKills);
+        CASES.put("unpaid", UnpaidOrders::announceThroughKills);
         CASES.put("split", NetworkSplit::splitAndHeal);
     }
 

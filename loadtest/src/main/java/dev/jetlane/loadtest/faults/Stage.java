@@ -106,6 +106,15 @@ public final class Stage implements AutoCloseable {
         return member;
     }
 
+    /** Starts the broker, every member and the first gateway again, after all were killed. */
+    static void startAll(Stack stack) {
+        stack.broker().start();
+        stack.members().forEach(Node::start);
+        stack.gateway(0).start();
+        stack.broker().awaitLog("^Broker is ready");
+        settle(stack);
+    }
+
     /** Waits until the gateways are ready, every job runs, and every row has its backup again. */
     static void settle(Stack stack) {
         stack.awaitReady();
