@@ -110,13 +110,19 @@ final class LastStock {
         }
 
         stack.deploy(jar, Map.of("version", "v2"));
-        Wait.until("the switch to the rebuilt version", () -> http.post("/api/upgrades/stock/switch", "{\"version\": \"v2\"}")
-                .status() == 200);
-        JsonNode rebuilt = http.get("/api/views/stock/tea?version=v2").expect(200).json();
+        Wait.until(
+                "the switch to the rebuilt version",
+                () -> http.post("/api/upgrades/stock/switch", "{\"version\": \"v2\"}")
+                                .status()
+                        == 200);
+        JsonNode rebuilt =
+                http.get("/api/views/stock/tea?version=v2").expect(200).json();
         Stage.require(rebuilt.equals(row), "The rebuilt version has %s, and the first %s", rebuilt, row);
         requireSameAnswer(sold.get(0).path("caller").asInt());
         reserve(CALLERS).expect(409);
-        Stage.note("%d of %d callers got one, with %d retries; the rebuilt version agrees", sold.size(), CALLERS, retries.get());
+        Stage.note(
+                "%d of %d callers got one, with %d retries; the rebuilt version agrees",
+                sold.size(), CALLERS, retries.get());
     }
 
     private void call(int callers) {
@@ -169,7 +175,8 @@ final class LastStock {
                 granted,
                 events);
         Stage.require(
-                IntStream.range(0, UNITS).allMatch(i -> events.get(i).path("left").asInt() == UNITS - 1 - i),
+                IntStream.range(0, UNITS)
+                        .allMatch(i -> events.get(i).path("left").asInt() == UNITS - 1 - i),
                 "A command was decided against an old state: %s",
                 events);
         return events;
@@ -182,7 +189,9 @@ final class LastStock {
                         && row.path("buyers")
                                 .valueStream()
                                 .toList()
-                                .equals(sold.stream().map(event -> event.path("caller")).toList()),
+                                .equals(sold.stream()
+                                        .map(event -> event.path("caller"))
+                                        .toList()),
                 "The row is %s after %s",
                 row,
                 sold);
@@ -193,7 +202,8 @@ final class LastStock {
         HttpReply first = answers.get(caller).join();
         HttpReply again = reserve(caller);
         Stage.require(
-                again.status() == first.status() && (first.status() == 409 || again.text().equals(first.text())),
+                again.status() == first.status()
+                        && (first.status() == 409 || again.text().equals(first.text())),
                 "At first %s, and then %s",
                 first,
                 again);

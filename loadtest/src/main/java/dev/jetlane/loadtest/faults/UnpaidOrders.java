@@ -124,15 +124,19 @@ final class UnpaidOrders {
         List<String> ids =
                 IntStream.range(0, WAITING_ORDERS).mapToObj(i -> prefix + i).toList();
         ids.forEach(id -> send("orders", id, placed));
-        Wait.until("the timers to be set", () -> stack.http()
-                        .get("/api/views/order_states/" + ids.get(WAITING_ORDERS - 1))
-                        .status()
-                == 200);
+        Wait.until(
+                "the timers to be set",
+                () -> stack.http()
+                                .get("/api/views/order_states/" + ids.get(WAITING_ORDERS - 1))
+                                .status()
+                        == 200);
         member.kill();
         ids.subList(0, WAITING_ORDERS / 2).forEach(id -> send("payments", id, Instant.now()));
         unpaid.addAll(ids.subList(WAITING_ORDERS / 2, WAITING_ORDERS));
         Stage.require(
-                Instant.now().isBefore(placed.plus(TIMER)), "This machine is too busy to pay an order within %s", TIMER);
+                Instant.now().isBefore(placed.plus(TIMER)),
+                "This machine is too busy to pay an order within %s",
+                TIMER);
     }
 
     private void awaitMoreAnnouncements() {
@@ -149,7 +153,8 @@ final class UnpaidOrders {
     /** Returns once the broker has it. */
     private void send(String topic, String id, Instant time) {
         byte[] json = "{\"id\": \"%s\"}".formatted(id).getBytes(UTF_8);
-        Unchecked.run(() -> producer.send(new ProducerRecord<>(topic, null, time.toEpochMilli(), id.getBytes(UTF_8), json))
-                .get());
+        Unchecked.run(
+                () -> producer.send(new ProducerRecord<>(topic, null, time.toEpochMilli(), id.getBytes(UTF_8), json))
+                        .get());
     }
 }

@@ -90,7 +90,8 @@ public final class HandlerApps {
                     .state(InvoiceState::new, state -> new InvoiceRow(state.paid))
                     .on(
                             Events.from(topic(deployment, "invoices"), Invoice.class)
-                                    .keyedBy(Invoice::id).timedBy(Invoice::due),
+                                    .keyedBy(Invoice::id)
+                                    .timedBy(Invoice::due),
                             (state, invoice, context) -> {
                                 context.emit(name + "-seen", context.key(), version);
                                 if (!state.paid) {

@@ -53,7 +53,11 @@ class HandlerOutputTest {
         assertThat(keys("out_timers-overdue")).containsExactly("late");
         Map<String, List<String>> changes = topics.valuesByKey("out_timers-rows");
         assertThat(changes.get("paid")).containsExactly(UNPAID, PAID);
-        assertThat(changes.get("late")).startsWith(UNPAID).containsOnly(UNPAID, null).last().isNull();
+        assertThat(changes.get("late"))
+                .startsWith(UNPAID)
+                .containsOnly(UNPAID, null)
+                .last()
+                .isNull();
     }
 
     @Test
@@ -139,7 +143,9 @@ class HandlerOutputTest {
     }
 
     private String invoice(String name, String id, long dueInMillis) {
-        return api.publish(name + "-invoices?key=id", "{'id':'%s','due':'%s'}".formatted(id, Instant.now().plusMillis(dueInMillis)));
+        return api.publish(
+                name + "-invoices?key=id",
+                "{'id':'%s','due':'%s'}".formatted(id, Instant.now().plusMillis(dueInMillis)));
     }
 
     private List<String> keys(String topic) {

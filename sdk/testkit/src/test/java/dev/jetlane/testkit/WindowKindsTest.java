@@ -136,7 +136,8 @@ class WindowKindsTest {
         assertThat(kit.rows(VISITS)).containsOnlyKeys(Key.of("ann", START), Key.of("ann", START.plus(MINUTE)));
 
         click(kit, "ann", 30);
-        assertThat(kit.rows(VISITS)).isEqualTo(Map.of(Key.of("ann", START), new Visits("ann", START.plusSeconds(120), 3)));
+        assertThat(kit.rows(VISITS))
+                .isEqualTo(Map.of(Key.of("ann", START), new Visits("ann", START.plusSeconds(120), 3)));
         assertThat(kit.row(TOTALS, "ann")).contains(new Total(3));
 
         click(kit, "ann", -10);
@@ -153,7 +154,9 @@ class WindowKindsTest {
         click(kit, "ann", 59);
         click(kit, "ann", 60);
 
-        assertThat(kit.deadLetters()).hasSize(2).allMatch(letter -> letter.reason().startsWith("Too late"));
+        assertThat(kit.deadLetters())
+                .hasSize(2)
+                .allMatch(letter -> letter.reason().startsWith("Too late"));
         assertThat(kit.rows(VISITS).values()).extracting(Visits::clicks).containsExactly(1, 1);
     }
 

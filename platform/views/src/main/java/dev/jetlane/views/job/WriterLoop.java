@@ -51,7 +51,13 @@ final class WriterLoop<E> {
 
     /** Time stands still for a writer whose sources are not read. */
     WriterLoop(
-            WriterSeat seat, Plan<E> plan, ShardGroup<E> group, WriterInbox inbox, Committer committer, RowFeed feed, boolean reads) {
+            WriterSeat seat,
+            Plan<E> plan,
+            ShardGroup<E> group,
+            WriterInbox inbox,
+            Committer committer,
+            RowFeed feed,
+            boolean reads) {
         this.seat = seat;
         this.plan = plan;
         this.group = group;
@@ -77,7 +83,9 @@ final class WriterLoop<E> {
             boolean worked = !group.isFull() && (group.letterCursor().isReplaying() ? replay() : fold());
             long tick = tick();
             follow();
-            long untilFrontier = frontier == null || (feedStart != null && feedStart.hasRead()) ? IDLE_MILLIS : frontier.advance(tick);
+            long untilFrontier = frontier == null || (feedStart != null && feedStart.hasRead())
+                    ? IDLE_MILLIS
+                    : frontier.advance(tick);
             // A command is decided only on a state that has all that earlier versions decided.
             if (frontier != null && frontier.hasCaughtUp() && !pause.isPaused()) {
                 commands.decide();
