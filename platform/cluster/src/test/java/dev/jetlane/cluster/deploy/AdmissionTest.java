@@ -89,7 +89,7 @@ class AdmissionTest {
     @Test
     void aLoopThroughTopicsIsRefusedUnlessACommandIsPartOfIt() {
         ControlState chain = deploy(state, changing("a", "v1", "in", "rows"), window("hourly", "v1", "hours"));
-        Unit onA = flowing("b", "v1", new ViewUnit.Flow(List.of(), List.of(), List.of("a"), 0, false, "in"));
+        Unit onA = flowing("b", "v1", new ViewUnit.Flow(List.of(), List.of(), List.of("a"), 0, false, false, "in"));
 
         assertThatThrownBy(() -> deploy(chain, changing("b", "v1", "rows", "in")))
                 .hasMessageContaining("b <- topic 'rows' <- a <- topic 'in' <- b;");
@@ -156,12 +156,15 @@ class AdmissionTest {
     }
 
     private static Unit changing(String name, String version, String topic, String changes) {
-        return flowing(name, version, new ViewUnit.Flow(List.of(topic), List.of(), List.of(), 0, false, changes));
+        return flowing(
+                name, version, new ViewUnit.Flow(List.of(topic), List.of(), List.of(), 0, false, false, changes));
     }
 
     private static Unit deciding(String name, String topic, String events) {
         return flowing(
-                name, "v1", new ViewUnit.Flow(List.of(topic, events), List.of(events), List.of(), 0, true, null));
+                name,
+                "v1",
+                new ViewUnit.Flow(List.of(topic, events), List.of(events), List.of(), 0, true, false, null));
     }
 
     private static Unit flowing(String name, String version, ViewUnit.Flow flow) {

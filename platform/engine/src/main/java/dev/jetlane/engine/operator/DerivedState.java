@@ -35,7 +35,7 @@ final class DerivedState {
         return entry.slice() == rows.kind() ? rows : entry.slice() == sources.kind() ? sources : links;
     }
 
-    void send(String loop, String key, byte @Nullable []... parts) {
+    void send(String loop, String key, List<byte @Nullable []> parts) {
         messages.add(new Output(loop, key, Parts.pack(parts), Map.of()));
     }
 }

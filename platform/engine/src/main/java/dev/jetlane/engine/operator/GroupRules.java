@@ -1,5 +1,6 @@
 package dev.jetlane.engine.operator;
 
+import static java.util.Arrays.asList;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.api.spec.ViewBody;
@@ -62,17 +63,17 @@ final class GroupRules<S, R> implements DerivedRules {
                 share = requireSmall(
                         totals.write(requireNonNull(body.share().from(read), "The row gave a null share")));
                 group = named;
-                state.sources.put(key, Parts.pack(Parts.of(group), share, null));
+                state.sources.put(key, Parts.pack(asList(Parts.of(group), share, null)));
             }
         } catch (Throwable e) {
-            state.sources.put(key, Parts.pack(null, null, value), null, SourceRowReader.reason(e));
+            state.sources.put(key, Parts.pack(asList(null, null, value)), null, SourceRowReader.reason(e));
         }
         boolean stays = Objects.equals(oldGroup, group);
         if (oldGroup != null && !stays) {
-            state.send(loop, oldGroup, null, oldShare);
+            state.send(loop, oldGroup, asList(null, oldShare));
         }
         if (group != null && !(stays && Arrays.equals(oldShare, share))) {
-            state.send(loop, group, share, stays ? oldShare : null);
+            state.send(loop, group, asList(share, stays ? oldShare : null));
         }
     }
 

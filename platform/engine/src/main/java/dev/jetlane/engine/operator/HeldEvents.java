@@ -1,5 +1,6 @@
 package dev.jetlane.engine.operator;
 
+import static java.util.Arrays.asList;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.engine.event.SourceRecord;
@@ -21,7 +22,7 @@ final class HeldEvents {
                 .putLong(record.offset())
                 .putLong(record.timestamp())
                 .array();
-        return Parts.pack(place, record.key(), record.value(), Parts.of(record.item()));
+        return Parts.pack(asList(place, record.key(), record.value(), Parts.of(record.item())));
     }
 
     static SourceRecord read(byte[] bytes) {

@@ -1,5 +1,7 @@
 package dev.jetlane.engine.operator;
 
+import static java.util.Arrays.asList;
+import static java.util.Collections.singletonList;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.api.Functions;
@@ -59,9 +61,9 @@ final class JoinRules<S, J> implements DerivedRules {
             follow(key, value, state);
         } else if (branch == OTHER && value == null) {
             // Removed at the staging, once those that want it have heard.
-            state.sources.put(key, Parts.pack((byte[]) null));
+            state.sources.put(key, Parts.pack(singletonList(null)));
         } else if (branch == OTHER && !Arrays.equals(value, Parts.get(state.sources.state(key), 0))) {
-            state.sources.put(key, Parts.pack(value));
+            state.sources.put(key, Parts.pack(singletonList(value)));
         } else if (branch != OTHER) {
             receive(key, Parts.get(value, 0), requireNonNull(Parts.text(value, 1)), Parts.get(value, 2), state);
         }
@@ -84,20 +86,23 @@ final class JoinRules<S, J> implements DerivedRules {
         }
         boolean moves = !Objects.equals(linked, wanted);
         if (moves && linked != null) {
-            state.send(loop, linked, UNLINK, Parts.of(key), null);
+            state.send(loop, linked, asList(UNLINK, Parts.of(key), null));
         }
         if (moves && wanted != null) {
-            state.send(loop, wanted, LINK, Parts.of(key), null);
+            state.send(loop, wanted, asList(LINK, Parts.of(key), null));
         }
         if (failure != null) {
-            state.rows.put(key, Parts.pack(value, null, null, null), null, failure);
+            state.rows.put(key, Parts.pack(asList(value, null, null, null)), null, failure);
         } else if (read == null) {
             state.rows.remove(key);
         } else if (wanted == null || (!moves && Parts.get(held, ANSWERED) != null)) {
             show(key, requireNonNull(value), wanted, moves ? null : Parts.get(held, JOINED), state);
         } else {
             state.rows.put(
-                    key, Parts.pack(value, Parts.of(wanted), null, null), before == null ? null : before.row(), null);
+                    key,
+                    Parts.pack(asList(value, Parts.of(wanted), null, null)),
+                    before == null ? null : before.row(),
+                    null);
         }
     }
 
@@ -117,7 +122,7 @@ final class JoinRules<S, J> implements DerivedRules {
     }
 
     private void show(String key, byte[] own, @Nullable String linked, byte @Nullable [] joined, DerivedState state) {
-        byte[] held = Parts.pack(own, Parts.of(linked), YES, joined);
+        byte[] held = Parts.pack(asList(own, Parts.of(linked), YES, joined));
         try {
             state.rows.put(
                     key,
@@ -130,7 +135,7 @@ final class JoinRules<S, J> implements DerivedRules {
     }
 
     private void answer(String otherKey, String key, DerivedState state) {
-        state.send(loop, key, ANSWER, Parts.of(otherKey), Parts.get(state.sources.state(otherKey), 0));
+        state.send(loop, key, asList(ANSWER, Parts.of(otherKey), Parts.get(state.sources.state(otherKey), 0)));
     }
 
     /** The length comes first, so that one key's links are never among those of a longer key. */

@@ -4,13 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Packs a few byte arrays, any of which may be missing, into one. */
 final class Parts {
     private Parts() {}
 
-    static byte[] pack(byte @Nullable []... parts) {
+    static byte[] pack(List<byte @Nullable []> parts) {
         int size = 0;
         for (byte[] part : parts) {
             size += Integer.BYTES + (part == null ? 0 : part.length);

@@ -1,6 +1,7 @@
 package dev.jetlane.engine.operator;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Arrays.asList;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.api.Slice;
@@ -189,7 +190,7 @@ public final class SessionOperator<E, S> implements Operator<E> {
             UUID shown = value == null
                     ? null
                     : UUID.nameUUIDFromBytes(
-                            Parts.pack(value, slice.end().toString().getBytes(UTF_8)));
+                            Parts.pack(asList(value, slice.end().toString().getBytes(UTF_8))));
             boolean mayStand = revision == 0 && closedBefore(session.start());
             if (mayStand || !Objects.equals(shown, before.shown())) {
                 revision = mayStand ? 1 : revision;
