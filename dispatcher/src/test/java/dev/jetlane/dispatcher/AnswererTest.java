@@ -80,6 +80,20 @@ class AnswererTest {
     }
 
     @Test
+    void aCallThatIsSentAgainAsksItsCommandUnderTheSameId() {
+        Answerer shop = service(s -> s.reading(STOCKS).put(request -> request.ask(STOCKS, "a", new Price(1))));
+        var call = new Call("shop", Call.Method.PUT, "a", "", List.of(), new byte[0], 0);
+
+        for (Call sent : List.of(call, call, call.repeatedAt(0))) {
+            assertThat(shop.answer(sent).join().status()).isEqualTo(200);
+        }
+
+        assertThat(backend.commandIds.get(0))
+                .isEqualTo(backend.commandIds.get(1))
+                .isNotEqualTo(backend.commandIds.get(2));
+    }
+
+    @Test
     void bodyThatDoesNotFitIs400WithTheCause() {
         Answerer shop = service(s -> s.post(request -> Response.created(request.body(Stock.class))));
 

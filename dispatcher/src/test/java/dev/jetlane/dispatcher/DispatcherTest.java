@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.jetlane.api.Request;
 import dev.jetlane.api.View;
-import dev.jetlane.dispatcher.client.Caller;
 import dev.jetlane.dispatcher.client.Dispatcher;
+import dev.jetlane.dispatcher.client.RouteRequest;
 import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.directory.VersionStats;
 import dev.jetlane.dispatcher.message.Call;
@@ -74,13 +74,13 @@ class DispatcherTest {
         assertThat(dispatcher.awaitAnswering(second, LONG)).isTrue();
         assertThat(dispatcher.awaitAnswering(new VersionId("split", "v1"), LONG))
                 .isTrue();
-        assertThat(versions("split", Caller.TRUSTED)).containsOnlyKeys("v1");
-        assertThat(versions("split", new Caller("v2", null, true))).containsOnlyKeys("v2");
+        assertThat(versions("split", RouteRequest.TRUSTED)).containsOnlyKeys("v1");
+        assertThat(versions("split", new RouteRequest("v2", null, true))).containsOnlyKeys("v2");
 
         cluster.route("split", Map.of("v1", 3, "v2", 1));
 
-        assertThat(versions("split", Caller.TRUSTED).get("v2")).isBetween(150L, 350L);
-        assertThat(versions("split", new Caller(null, "customer", false))).hasSize(1);
+        assertThat(versions("split", RouteRequest.TRUSTED).get("v2")).isBetween(150L, 350L);
+        assertThat(versions("split", new RouteRequest(null, "customer", false))).hasSize(1);
     }
 
     @Test
@@ -90,24 +90,24 @@ class DispatcherTest {
         VersionId second = cluster.declare("late", "v2", s -> s.get(request -> 2));
         cluster.route("late", Map.of("v1", 1, "v2", 1));
 
-        assertThat(versions("late", Caller.TRUSTED)).containsOnlyKeys("v1");
+        assertThat(versions("late", RouteRequest.TRUSTED)).containsOnlyKeys("v1");
         assertThat(dispatcher.notReady()).contains("service late v2 does not answer");
 
         cluster.startJob(second);
         assertThat(dispatcher.awaitAnswering(second, LONG)).isTrue();
-        assertThat(versions("late", Caller.TRUSTED)).containsOnlyKeys("v1", "v2");
+        assertThat(versions("late", RouteRequest.TRUSTED)).containsOnlyKeys("v1", "v2");
     }
 
     @Test
     void tokensAndUnknownNamesAreRefusedWithoutMakingMaps() {
         cluster.deploy("private", "v1", s -> s.requireToken().get(request -> 1));
 
-        assertThat(status("private", new Caller(null, null, false))).isEqualTo(401);
-        assertThat(status("private", new Caller("v1", null, false))).isEqualTo(401);
-        assertThat(status("private", new Caller("v9", null, true))).isEqualTo(404);
-        assertThat(status("private", Caller.TRUSTED)).isEqualTo(200);
-        assertThat(status("private_v1", Caller.TRUSTED)).isEqualTo(404);
-        assertThat(status("nobody", Caller.TRUSTED)).isEqualTo(404);
+        assertThat(status("private", new RouteRequest(null, null, false))).isEqualTo(401);
+        assertThat(status("private", new RouteRequest("v1", null, false))).isEqualTo(401);
+        assertThat(status("private", new RouteRequest("v9", null, true))).isEqualTo(404);
+        assertThat(status("private", RouteRequest.TRUSTED)).isEqualTo(200);
+        assertThat(status("private_v1", RouteRequest.TRUSTED)).isEqualTo(404);
+        assertThat(status("nobody", RouteRequest.TRUSTED)).isEqualTo(404);
         assertThat(cluster.client.getDistributedObjects())
                 .noneMatch(map -> map.getName().startsWith("nobody"));
     }
@@ -173,7 +173,7 @@ class DispatcherTest {
 
         assertThat(dispatcher.send(Call.get("busy", "more")))
                 .isCompletedWithValueMatching(reply -> reply.status() == 503);
-        assertThat(status("calm", Caller.TRUSTED)).isEqualTo(200);
+        assertThat(status("calm", RouteRequest.TRUSTED)).isEqualTo(200);
         cluster.startJob(id);
         assertThat(admitted).allMatch(reply -> reply.join().isSuccess());
         assertThat(stats("busy").shed()).isEqualTo(1);
@@ -229,7 +229,7 @@ class DispatcherTest {
 
         long revision = cluster.unlist(id);
 
-        assertThat(status("leaving", Caller.TRUSTED)).isEqualTo(404);
+        assertThat(status("leaving", RouteRequest.TRUSTED)).isEqualTo(404);
         assertThat(gateways.isDrained(id, revision)).isFalse();
         release.countDown();
         assertThat(reply.join().status()).isEqualTo(200);
@@ -242,7 +242,7 @@ class DispatcherTest {
     @Test
     void serviceThatIsDroppedAndDeployedAgainAnswers() {
         VersionId id = cluster.deploy("again", "v1", s -> s.get(request -> 1));
-        assertThat(status("again", Caller.TRUSTED)).isEqualTo(200);
+        assertThat(status("again", RouteRequest.TRUSTED)).isEqualTo(200);
         cluster.unlist(id);
         cluster.stopJob(id);
         ServiceMaps.drop(cluster.members.get(0), id, true);
@@ -303,11 +303,11 @@ class DispatcherTest {
                 == 1);
     }
 
-    private static int status(String service, Caller caller) {
+    private static int status(String service, RouteRequest caller) {
         return dispatcher.send(Call.get(service, "k"), caller).join().status();
     }
 
-    private static Map<String, Long> versions(String service, Caller caller) {
+    private static Map<String, Long> versions(String service, RouteRequest caller) {
         List<CompletableFuture<Reply>> replies = IntStream.range(0, 1000)
                 .mapToObj(i -> dispatcher.send(Call.get(service, "k" + i), caller))
                 .toList();

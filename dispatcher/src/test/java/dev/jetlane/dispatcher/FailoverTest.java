@@ -22,29 +22,33 @@ import org.junit.jupiter.api.Timeout;
 @Timeout(120)
 class FailoverTest {
     private static final Duration LONG = Duration.ofSeconds(60);
+    private static final List<Call.Method> REPEATED = List.of(Call.Method.GET, Call.Method.PUT, Call.Method.DELETE);
 
     @Test
-    void lostMemberFailsNoGetAndRepeatsNoPost() {
+    void lostMemberFailsNoGetPutOrDeleteAndRepeatsNoPost() {
         var release = new CountDownLatch(1);
-        var gets = new AtomicInteger();
+        var started = new AtomicInteger();
         Map<Integer, Integer> posts = new ConcurrentHashMap<>();
         try (var cluster = new TestCluster(2);
                 Dispatcher dispatcher = cluster.dispatcher(LONG)) {
             VersionId id = cluster.deploy(
                     "shop",
                     "v1",
-                    s -> s.get(request -> gets.incrementAndGet() > 0 && release.await(1, TimeUnit.HOURS))
+                    s -> s.get(request -> started.incrementAndGet() > 0 && release.await(1, TimeUnit.HOURS))
+                            .put(request -> started.incrementAndGet() > 0 && release.await(1, TimeUnit.HOURS))
+                            .delete(request -> started.incrementAndGet() > 0 && release.await(1, TimeUnit.HOURS))
                             .post(request -> posts.merge(request.body(Integer.class), 1, Integer::sum) > 0
                                     && release.await(1, TimeUnit.HOURS)));
             List<CompletableFuture<Reply>> replies = IntStream.range(0, 30)
-                    .mapToObj(i -> dispatcher.send(Call.get("shop", "k" + i)))
+                    .mapToObj(i -> dispatcher.send(
+                            new Call("shop", REPEATED.get(i % 3), "k" + i, "", List.of(), new byte[0], 0)))
                     .toList();
             Dispatcher posting = cluster.dispatcher(Duration.ofSeconds(6));
             assertThat(posting.awaitAnswering(id, LONG)).isTrue();
             List<CompletableFuture<Reply>> posted = IntStream.range(0, 30)
                     .mapToObj(i -> posting.send(Call.post("shop", ("" + i).getBytes(UTF_8))))
                     .toList();
-            await().atMost(LONG).until(() -> gets.get() == 30 && posts.size() == 30);
+            await().atMost(LONG).until(() -> started.get() == 30 && posts.size() == 30);
 
             cluster.killOldest();
             await().atMost(LONG)

@@ -19,6 +19,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 final class FakeBackend implements Backend {
     final Map<String, NavigableMap<String, String>> views = new ConcurrentHashMap<>();
     final List<Event> published = new CopyOnWriteArrayList<>();
+    final List<String> commandIds = new CopyOnWriteArrayList<>();
     final AtomicInteger refusedLookUps = new AtomicInteger();
     volatile CompletableFuture<?> acknowledgement = CompletableFuture.completedFuture(null);
 
@@ -57,6 +58,7 @@ final class FakeBackend implements Backend {
 
     @Override
     public byte[] ask(String view, String key, String id, boolean repeatable, String name, byte[] command) {
-        throw new IllegalStateException("These views decide no commands");
+        commandIds.add(id);
+        return command;
     }
 }

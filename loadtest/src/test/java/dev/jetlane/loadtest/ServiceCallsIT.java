@@ -110,7 +110,7 @@ class ServiceCallsIT {
         assertProblem(anyone.post("/note", " ".repeat(3 << 20)), 413, "limit");
         assertProblem(anyone.post("/echo", "{}"), 405, "POST");
         assertThat(anyone.post("/echo", "{}").header("Allow")).isEqualTo("GET, HEAD");
-        assertProblem(anyone.delete("/echo"), 405, "GET and POST");
+        assertProblem(anyone.delete("/echo"), 405, "does not answer DELETE");
         assertProblem(anyone.get("/echo/%FF"), 400, "");
         assertProblem(anyone.withHeader("Jetlane-After", "soon").get("/note/a"), 400, "Jetlane-After");
     }

@@ -25,7 +25,7 @@ final class BatchChannel extends Channel {
     }
 
     boolean mayRepeat(Call call) {
-        return call.method() == Call.Method.GET || deployed.idempotentPost();
+        return call.method() != Call.Method.POST || deployed.idempotentPost();
     }
 
     @Override

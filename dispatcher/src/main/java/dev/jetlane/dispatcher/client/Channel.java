@@ -91,7 +91,7 @@ abstract sealed class Channel permits BatchChannel, PlainChannel {
         if (!exchange.sent) {
             reply = notAnswering();
         } else if (reply == null) {
-            String outcome = exchange.call.method() == Call.Method.POST ? ", so the outcome is unknown" : "";
+            String outcome = exchange.call.method() == Call.Method.GET ? "" : ", so the outcome is unknown";
             reply = Reply.failure(504, id.version(), "Service " + id + " did not answer in time" + outcome);
         }
         finish(exchange, reply);

@@ -74,14 +74,14 @@ public final class Dispatcher implements AutoCloseable {
 
     /** Sends a call to the version that the weights pick. The result never fails: a failure is a reply too. */
     public CompletableFuture<Reply> send(Call call) {
-        return send(call, Caller.TRUSTED);
+        return send(call, RouteRequest.TRUSTED);
     }
 
-    public CompletableFuture<Reply> send(Call call, Caller caller) {
+    public CompletableFuture<Reply> send(Call call, RouteRequest routing) {
         var exchange = new Exchange(call, false);
-        route(exchange, caller);
+        route(exchange, routing);
         List<CallObserver> watching = observers.get(call.service());
-        if (watching != null && caller.version() == null) {
+        if (watching != null && routing.version() == null) {
             notifyAfter(exchange, watching);
         }
         return exchange.reply;
@@ -93,7 +93,7 @@ public final class Dispatcher implements AutoCloseable {
             throw new IllegalArgumentException("Only a GET may be copied");
         }
         var exchange = new Exchange(call, true);
-        route(exchange, new Caller(version, null, true));
+        route(exchange, new RouteRequest(version, null, true));
         return exchange.reply;
     }
 
@@ -104,7 +104,7 @@ public final class Dispatcher implements AutoCloseable {
     public CompletableFuture<Object> exchange(String service, Object request) {
         var exchange = new Exchange(Call.get(service, request.toString()), false);
         exchange.plainRequest = request;
-        route(exchange, Caller.TRUSTED);
+        route(exchange, RouteRequest.TRUSTED);
         return exchange.reply.thenApply(reply -> {
             if (!reply.isSuccess()) {
                 throw new CallFailed(reply);
@@ -204,16 +204,16 @@ public final class Dispatcher implements AutoCloseable {
         }
     }
 
-    private void route(Exchange exchange, Caller caller) {
+    private void route(Exchange exchange, RouteRequest routing) {
         String service = exchange.call.service();
-        String version = caller.version();
+        String version = routing.version();
         while (true) {
             ServiceRoute target = closed.get() ? null : channels.target(service);
             if (target == null) {
-                routeUnknown(exchange, caller);
+                routeUnknown(exchange, routing);
                 return;
             }
-            if (!caller.hasToken() && (target.tokenRequired || version != null)) {
+            if (!routing.hasToken() && (target.tokenRequired || version != null)) {
                 refuse(
                         exchange,
                         401,
@@ -222,7 +222,7 @@ public final class Dispatcher implements AutoCloseable {
                                 : "Service '" + service + "' needs a token");
                 return;
             }
-            Channel channel = version == null ? target.pick(caller.stickyKey()) : target.version(version);
+            Channel channel = version == null ? target.pick(routing.stickyKey()) : target.version(version);
             if (channel == null) {
                 refuse(exchange, 404, "Service '" + service + "' has no version '" + version + "'");
                 return;
@@ -234,7 +234,7 @@ public final class Dispatcher implements AutoCloseable {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes end in the exchange's reply.
-    private void routeUnknown(Exchange exchange, Caller caller) {
+    private void routeUnknown(Exchange exchange, RouteRequest routing) {
         String service = exchange.call.service();
         if (closed.get()) {
             refuse(exchange, 503, "The dispatcher is stopping");
@@ -243,7 +243,7 @@ public final class Dispatcher implements AutoCloseable {
                     .orTimeout(options.timeout().toMillis(), TimeUnit.MILLISECONDS)
                     .whenComplete((included, late) -> {
                         if (late == null) {
-                            route(exchange, caller);
+                            route(exchange, routing);
                         } else {
                             refuse(exchange, 503, "The cluster does not answer");
                         }

@@ -27,11 +27,15 @@ final class Exchange {
     Reply unavailable;
 
     Exchange(Call call, boolean copy) {
-        this.call = call;
+        // An application that sends one call twice means two requests, so each gets an id of its own.
+        this.call = call.id().isEmpty() ? call : call.repeatedAt(call.time());
         this.copy = copy;
     }
 
     int bytes() {
-        return call.body().length + call.key().length() + call.query().length();
+        return call.body().length
+                + call.key().length()
+                + call.query().length()
+                + call.caller().claims().length();
     }
 }

@@ -45,6 +45,13 @@ final class PlainChannel extends Channel {
     @Override
     void transmit(Exchange exchange) {
         Call call = exchange.call;
+        if (call.method() != Call.Method.GET && call.method() != Call.Method.POST) {
+            // The pipeline gets no method, and would take this for a POST.
+            finish(
+                    exchange,
+                    Reply.wrongMethod(id.version(), "A plain pipeline answers GET and POST only", "GET, HEAD, POST"));
+            return;
+        }
         Object value = exchange.plainRequest;
         if (value == null) {
             value = call.method() == Call.Method.GET ? call.key() : new String(call.body(), UTF_8);

@@ -9,11 +9,14 @@ import dev.jetlane.api.spec.ServiceSpec;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.dispatcher.message.Reply;
 import dev.jetlane.refusal.Refused;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -57,7 +60,10 @@ public final class Answerer {
         try {
             return reply(call, handle(call, request));
         } catch (Refusal refusal) {
-            return failure(refusal.status(), String.valueOf(refusal.getMessage()));
+            String detail = String.valueOf(refusal.getMessage());
+            return refusal.status() == 405
+                    ? Reply.wrongMethod(spec.version(), detail, methodsBeside(call.method()))
+                    : failure(refusal.status(), detail);
         } catch (Refused e) {
             return refused(e);
         } catch (Throwable e) {
@@ -67,8 +73,8 @@ public final class Answerer {
     }
 
     private @Nullable Object handle(Call call, Request request) throws Exception {
-        boolean post = call.method() == Call.Method.POST;
-        if (!post && !call.key().isEmpty()) {
+        boolean get = call.method() == Call.Method.GET;
+        if (get && !call.key().isEmpty()) {
             if (spec.keyed() instanceof ServiceSpec.One<?> one) {
                 return handle(one, request);
             }
@@ -76,14 +82,31 @@ public final class Answerer {
                 return handle(two, request);
             }
         }
-        Functions.Handler handler = post ? spec.post() : spec.get();
+        Functions.Handler handler = handlerOf(call.method());
         if (handler != null) {
             return handler.answer(request);
         }
-        if (!post && spec.keyed() != null) {
+        if (get && spec.keyed() != null) {
             throw Refusal.notFound("Service '%s' needs a key: GET /%s/KEY".formatted(spec.name(), spec.name()));
         }
         throw new Refusal(405, "Service '%s' does not answer %s".formatted(spec.name(), call.method()));
+    }
+
+    private Functions.@Nullable Handler handlerOf(Call.Method method) {
+        return switch (method) {
+            case GET -> spec.get();
+            case POST -> spec.post();
+            case PUT -> spec.put();
+            case DELETE -> spec.delete();
+        };
+    }
+
+    private String methodsBeside(Call.Method refused) {
+        return Stream.of(Call.Method.values())
+                .filter(method -> method != refused)
+                .filter(method -> handlerOf(method) != null || (method == Call.Method.GET && spec.keyed() != null))
+                .map(method -> method == Call.Method.GET ? "GET, HEAD" : method.name())
+                .collect(Collectors.joining(", "));
     }
 
     private <A> @Nullable Object handle(ServiceSpec.One<A> one, Request request) throws Exception {
@@ -103,12 +126,18 @@ public final class Answerer {
         if (answer == null) {
             return failure(404, "Service '" + spec.name() + "' has nothing under the key '" + call.key() + "'");
         }
-        return answer instanceof Response response ? success(response.status(), response.body()) : success(200, answer);
+        if (answer instanceof Response response) {
+            List<String> headers = response.headers().entrySet().stream()
+                    .flatMap(header -> Stream.of(header.getKey(), header.getValue()))
+                    .toList();
+            return success(response.status(), response.body(), headers);
+        }
+        return success(200, answer, List.of());
     }
 
-    private Reply success(int status, @Nullable Object body) {
+    private Reply success(int status, @Nullable Object body, List<String> headers) {
         if (body == null) {
-            return new Reply(status, NO_BODY, spec.version(), null, false);
+            return new Reply(status, NO_BODY, spec.version(), null, false, headers);
         }
         byte[] json = resources.binding.json(body instanceof Page<?> page ? page.rows() : body);
         if (json.length > MAX_ANSWER_BYTES) {
@@ -117,7 +146,8 @@ public final class Answerer {
                     "The answer is %,d bytes long; the limit is %,d. Ask for less at a time"
                             .formatted(json.length, MAX_ANSWER_BYTES));
         }
-        return new Reply(status, json, spec.version(), body instanceof Page<?> page ? page.next() : null, true);
+        return new Reply(
+                status, json, spec.version(), body instanceof Page<?> page ? page.next() : null, true, headers);
     }
 
     private Reply unpublished(Throwable failure) {

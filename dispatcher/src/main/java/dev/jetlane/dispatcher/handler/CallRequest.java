@@ -2,6 +2,7 @@ package dev.jetlane.dispatcher.handler;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jetlane.api.Caller;
 import dev.jetlane.api.Page;
 import dev.jetlane.api.Refusal;
 import dev.jetlane.api.Request;
@@ -9,6 +10,7 @@ import dev.jetlane.api.View;
 import dev.jetlane.api.spec.Names;
 import dev.jetlane.binding.Unreadable;
 import dev.jetlane.dispatcher.message.Call;
+import dev.jetlane.dispatcher.message.Identity;
 import java.net.URLDecoder;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -16,7 +18,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** A call as its handler sees it. Collects what the handler publishes. */
@@ -70,6 +71,11 @@ final class CallRequest implements Request {
     }
 
     @Override
+    public Optional<Caller> caller() {
+        return Optional.of(call.caller()).filter(Identity::isKnown).map(Identity::toCaller);
+    }
+
+    @Override
     public <T> T body(Class<T> type) {
         if (call.body().length == 0) {
             throw Refusal.badRequest("The request has no body; send JSON");
@@ -111,8 +117,8 @@ final class CallRequest implements Request {
 
     @Override
     public <E> E ask(View<?> view, String key, Object command, Class<E> eventType) {
-        if (call.method() != Call.Method.POST || rehearsed) {
-            throw new IllegalStateException("Only a POST may ask, since a GET may be run more than once");
+        if (call.method() == Call.Method.GET || rehearsed) {
+            throw new IllegalStateException("Only a POST, PUT or DELETE may ask, since a GET must change nothing");
         }
         String name = command.getClass().getSimpleName();
         Optional<String> callers = header("Idempotency-Key").filter(text -> !text.isEmpty());
@@ -121,9 +127,14 @@ final class CallRequest implements Request {
         }
         // One request may ask the same of one key twice.
         int turn = asked.merge(List.of(view.name(), key, name), 1, Integer::sum);
-        String id = callers.map(text -> name + " " + turn + " " + text)
-                .orElseGet(() -> UUID.randomUUID().toString());
+        String id = name + " " + turn + callers.map(text -> owner() + text).orElseGet(() -> "#" + call.id());
         return resources.ask(view, key, id, callers.isPresent(), command, eventType);
+    }
+
+    /** Keeps apart the idempotency keys of different callers, who must not get each other's answers. */
+    private String owner() {
+        Identity caller = call.caller();
+        return (caller.isUser() ? " user " : " token ") + caller.name().length() + " " + caller.name() + " ";
     }
 
     private static int pageRows(String text) {

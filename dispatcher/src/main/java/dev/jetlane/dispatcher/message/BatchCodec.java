@@ -3,11 +3,13 @@ package dev.jetlane.dispatcher.message;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** Writes and reads the fields of a batch. The first byte of every batch is its format. */
 final class BatchCodec {
-    private static final byte FORMAT = 1;
+    private static final byte FORMAT = 2;
 
     private ByteBuffer buffer;
 
@@ -51,6 +53,14 @@ final class BatchCodec {
         return value.isEmpty() ? putInt(0) : putBytes(value.getBytes(UTF_8));
     }
 
+    BatchCodec putTexts(List<String> values) {
+        putInt(values.size());
+        for (String value : values) {
+            putText(value);
+        }
+        return this;
+    }
+
     byte[] finish() {
         return Arrays.copyOf(buffer.array(), buffer.position());
     }
@@ -76,6 +86,15 @@ final class BatchCodec {
     String getText() {
         int length = buffer.getInt();
         return length == 0 ? "" : new String(buffer.array(), skip(length), length, UTF_8);
+    }
+
+    List<String> getTexts() {
+        int count = buffer.getInt();
+        List<String> values = count == 0 ? List.of() : new ArrayList<>();
+        for (int left = count; left > 0; left--) {
+            values.add(getText());
+        }
+        return values;
     }
 
     private int skip(int length) {

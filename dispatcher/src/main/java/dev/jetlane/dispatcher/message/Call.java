@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URLEncoder;
 import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 
 /**
@@ -13,14 +15,45 @@ import java.util.stream.Stream;
  * @param query as in a URL, still percent-encoded; empty where there is none
  * @param headers names and values in turn
  * @param time when the request was taken, in epoch milliseconds
+ * @param id stays the same when the call is sent again, so that its commands are decided once; empty for a GET
  */
 public record Call(
-        String service, Method method, String key, String query, List<String> headers, byte[] body, long time) {
+        String service,
+        Method method,
+        String key,
+        String query,
+        List<String> headers,
+        byte[] body,
+        long time,
+        Identity caller,
+        String id) {
     private static final byte[] NO_BODY = {};
+    private static final String ID_PREFIX = UUID.randomUUID() + "-";
+    private static final AtomicLong LAST_ID = new AtomicLong();
 
     public enum Method {
         GET,
-        POST
+        POST,
+        PUT,
+        DELETE
+    }
+
+    /** A new call, with an id of its own. */
+    public Call(
+            String service,
+            Method method,
+            String key,
+            String query,
+            List<String> headers,
+            byte[] body,
+            long time,
+            Identity caller) {
+        this(service, method, key, query, headers, body, time, caller, method == Method.GET ? "" : newId());
+    }
+
+    /** A new call from an unknown caller. */
+    public Call(String service, Method method, String key, String query, List<String> headers, byte[] body, long time) {
+        this(service, method, key, query, headers, body, time, Identity.UNKNOWN);
     }
 
     public static Call get(String service, String key) {
@@ -33,12 +66,23 @@ public record Call(
 
     public Call withQuery(String name, String value) {
         String pair = URLEncoder.encode(name, UTF_8) + "=" + URLEncoder.encode(value, UTF_8);
-        return new Call(service, method, key, query.isEmpty() ? pair : query + "&" + pair, headers, body, time);
+        return new Call(
+                service, method, key, query.isEmpty() ? pair : query + "&" + pair, headers, body, time, caller, id);
     }
 
     public Call withHeader(String name, String value) {
         List<String> more =
                 Stream.concat(headers.stream(), Stream.of(name, value)).toList();
-        return new Call(service, method, key, query, more, body, time);
+        return new Call(service, method, key, query, more, body, time, caller, id);
+    }
+
+    /** The same request, made afresh at another time. */
+    public Call repeatedAt(long newTime) {
+        return new Call(service, method, key, query, headers, body, newTime, caller);
+    }
+
+    /** A random UUID for each call would take a lock, on a thread that must not block. */
+    private static String newId() {
+        return ID_PREFIX + LAST_ID.incrementAndGet();
     }
 }

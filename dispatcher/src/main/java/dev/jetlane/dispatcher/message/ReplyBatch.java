@@ -27,7 +27,7 @@ public record ReplyBatch(long id, boolean probe, List<Long> working, List<Item> 
     public byte[] encode() {
         int expected = 32;
         for (Item item : items) {
-            expected += 16 + item.reply().body().length;
+            expected += 24 + item.reply().body().length;
         }
         BatchCodec wire =
                 BatchCodec.writing(expected).putLong(id).putFlag(probe).putInt(working.size());
@@ -40,7 +40,7 @@ public record ReplyBatch(long id, boolean probe, List<Long> working, List<Item> 
                     .putInt(reply.status())
                     .putBytes(reply.body());
             String next = reply.next();
-            wire.putFlag(reply.json()).putFlag(next != null);
+            wire.putTexts(reply.headers()).putFlag(reply.json()).putFlag(next != null);
             if (next != null) {
                 wire.putText(next);
             }
@@ -62,9 +62,10 @@ public record ReplyBatch(long id, boolean probe, List<Long> working, List<Item> 
             boolean shed = wire.getFlag();
             int status = wire.getInt();
             byte[] body = wire.getBytes();
+            List<String> headers = wire.getTexts();
             boolean json = wire.getFlag();
             String next = wire.getFlag() ? wire.getText() : null;
-            items.add(new Item(index, new Reply(status, body, version, next, json), shed));
+            items.add(new Item(index, new Reply(status, body, version, next, json, headers), shed));
         }
         return new ReplyBatch(id, probe, working, items);
     }

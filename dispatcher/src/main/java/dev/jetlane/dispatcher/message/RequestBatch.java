@@ -14,6 +14,8 @@ import java.util.List;
  * @param timeLeft after which nobody waits for any of the calls
  */
 public record RequestBatch(long id, String replyKey, String claimKey, Duration timeLeft, List<Item> items) {
+    private static final List<Call.Method> METHODS = List.of(Call.Method.values());
+
     /** A call. What the handler publishes for a shadow copy is discarded. */
     public record Item(Call call, boolean copy) {}
 
@@ -26,7 +28,7 @@ public record RequestBatch(long id, String replyKey, String claimKey, Duration t
     }
 
     public byte[] encode() {
-        BatchCodec wire = BatchCodec.writing(128 + 80 * items.size());
+        BatchCodec wire = BatchCodec.writing(128 + 96 * items.size());
         wire.putLong(id)
                 .putText(replyKey)
                 .putText(claimKey)
@@ -34,12 +36,10 @@ public record RequestBatch(long id, String replyKey, String claimKey, Duration t
                 .putInt(items.size());
         for (Item item : items) {
             Call call = item.call();
-            wire.putFlag(item.copy()).putFlag(call.method() == Call.Method.POST);
-            wire.putText(call.key()).putText(call.query()).putInt(call.headers().size());
-            for (String text : call.headers()) {
-                wire.putText(text);
-            }
+            wire.putFlag(item.copy()).putInt(METHODS.indexOf(call.method()));
+            wire.putText(call.key()).putText(call.query()).putTexts(call.headers());
             wire.putBytes(call.body()).putLong(call.time());
+            wire.putText(call.caller().name()).putText(call.caller().claims()).putText(call.id());
         }
         return wire.finish();
     }
@@ -53,14 +53,15 @@ public record RequestBatch(long id, String replyKey, String claimKey, Duration t
         List<Item> items = new ArrayList<>();
         for (int left = wire.getInt(); left > 0; left--) {
             boolean copy = wire.getFlag();
-            Call.Method method = wire.getFlag() ? Call.Method.POST : Call.Method.GET;
+            Call.Method method = METHODS.get(wire.getInt());
             String key = wire.getText();
             String query = wire.getText();
-            List<String> headers = new ArrayList<>();
-            for (int texts = wire.getInt(); texts > 0; texts--) {
-                headers.add(wire.getText());
-            }
-            items.add(new Item(new Call(service, method, key, query, headers, wire.getBytes(), wire.getLong()), copy));
+            List<String> headers = wire.getTexts();
+            byte[] body = wire.getBytes();
+            long time = wire.getLong();
+            var caller = new Identity(wire.getText(), wire.getText());
+            items.add(
+                    new Item(new Call(service, method, key, query, headers, body, time, caller, wire.getText()), copy));
         }
         return new RequestBatch(id, replyKey, claimKey, timeLeft, items);
     }

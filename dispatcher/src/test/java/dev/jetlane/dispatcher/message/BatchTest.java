@@ -19,12 +19,13 @@ class BatchTest {
             List<RequestBatch.Item> items = Stream.generate(() -> new RequestBatch.Item(
                             new Call(
                                     "shop",
-                                    random.nextBoolean() ? Call.Method.GET : Call.Method.POST,
+                                    Call.Method.values()[random.nextInt(4)],
                                     text(),
                                     text(),
                                     List.of(text(), text()),
                                     text().getBytes(UTF_8),
-                                    random.nextLong()),
+                                    random.nextLong(),
+                                    new Identity(text(), text())),
                             random.nextBoolean()))
                     .limit(random.nextInt(8))
                     .toList();
@@ -46,7 +47,8 @@ class BatchTest {
                                     text().getBytes(UTF_8),
                                     "v1",
                                     random.nextBoolean() ? text() : null,
-                                    random.nextBoolean()),
+                                    random.nextBoolean(),
+                                    random.nextBoolean() ? List.of() : List.of(text(), text())),
                             random.nextBoolean()))
                     .limit(random.nextInt(8))
                     .toList();
@@ -64,7 +66,7 @@ class BatchTest {
 
     @Test
     void batchOfAnotherFormatIsRefused() {
-        assertThatThrownBy(() -> RequestBatch.decode("shop", new byte[] {2})).hasMessageContaining("format");
+        assertThatThrownBy(() -> RequestBatch.decode("shop", new byte[] {1})).hasMessageContaining("format");
     }
 
     private String text() {

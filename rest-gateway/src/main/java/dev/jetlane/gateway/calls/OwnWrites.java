@@ -1,8 +1,8 @@
 package dev.jetlane.gateway.calls;
 
 import dev.jetlane.cluster.views.ViewCatalog;
-import dev.jetlane.dispatcher.client.Caller;
 import dev.jetlane.dispatcher.client.Dispatcher;
+import dev.jetlane.dispatcher.client.RouteRequest;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.dispatcher.message.Reply;
 import dev.jetlane.messaging.Position;
@@ -31,16 +31,16 @@ final class OwnWrites {
     }
 
     /** The result never fails. */
-    CompletableFuture<Reply> sendAfter(String position, Call call, Caller caller) {
+    CompletableFuture<Reply> sendAfter(String position, Call call, RouteRequest routing) {
         long bytes = call.body().length + MAX_WAITING_BYTES / MAX_WAITING;
         if (waitingBytes.addAndGet(bytes) > MAX_WAITING_BYTES) {
             waitingBytes.addAndGet(-bytes);
             return refusal(503, "Too many requests are waiting for Jetlane-After");
         }
-        return CompletableFuture.completedFuture(dispatcher.viewsOf(call.service(), caller.version()))
+        return CompletableFuture.completedFuture(dispatcher.viewsOf(call.service(), routing.version()))
                 .thenComposeAsync(views -> reflected(views, position), pool)
                 .whenComplete((reflected, failure) -> waitingBytes.addAndGet(-bytes))
-                .thenCompose(reflected -> dispatcher.send(call, caller))
+                .thenCompose(reflected -> dispatcher.send(call, routing))
                 .exceptionallyCompose(OwnWrites::refusal);
     }
 

@@ -33,6 +33,9 @@ record Responder(Request request, Response response, Callback callback) {
             if (!reply.version().isEmpty()) {
                 headers.add(ServiceCalls.VERSION, reply.version());
             }
+            for (int i = 0; i < reply.headers().size(); i += 2) {
+                headers.add(reply.headers().get(i), reply.headers().get(i + 1));
+            }
             byte[] body = reply.isSuccess() ? answer(reply, headers) : problem(reply, headers);
             ResumingPool.writeAndResume(() -> response.write(true, ByteBuffer.wrap(body), callback));
         } catch (RuntimeException e) {
@@ -57,14 +60,6 @@ record Responder(Request request, Response response, Callback callback) {
         headers.add(PROBLEM);
         if (reply.status() == 401) {
             headers.add(HttpHeader.WWW_AUTHENTICATE, "Bearer");
-        } else if (reply.status() == 405) {
-            headers.add(
-                    HttpHeader.ALLOW,
-                    switch (request.getMethod()) {
-                        case "GET", "HEAD" -> "POST";
-                        case "POST" -> "GET, HEAD";
-                        default -> "GET, HEAD, POST";
-                    });
         } else if (reply.status() == 503) {
             headers.add(HttpHeader.RETRY_AFTER, "1");
         }

@@ -2,8 +2,8 @@ package dev.jetlane.gateway.calls;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jetlane.dispatcher.client.Caller;
 import dev.jetlane.dispatcher.client.Dispatcher;
+import dev.jetlane.dispatcher.client.RouteRequest;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.dispatcher.message.Reply;
 import dev.jetlane.gateway.http.Access;
@@ -44,14 +44,22 @@ final class ServiceCalls {
                 encodedKey.indexOf('%') < 0 ? encodedKey : URLDecoder.decode(encodedKey.replace("+", "%2B"), UTF_8);
         switch (request.getMethod()) {
             case "GET", "HEAD" -> send(service, Call.Method.GET, key, NO_BODY, request, responder);
-            case "POST" ->
+            case "POST", "PUT", "DELETE" ->
                 new BodyReader(
                                 request,
                                 arrivingBytes,
                                 responder,
-                                body -> send(service, Call.Method.POST, key, body, request, responder))
+                                body -> send(
+                                        service,
+                                        Call.Method.valueOf(request.getMethod()),
+                                        key,
+                                        body,
+                                        request,
+                                        responder))
                         .start();
-            default -> responder.refuse(405, "Services answer GET and POST only");
+            default ->
+                responder.reply(Reply.wrongMethod(
+                        "", "Services answer GET, POST, PUT and DELETE only", "GET, HEAD, POST, PUT, DELETE"));
         }
     }
 
@@ -83,9 +91,9 @@ final class ServiceCalls {
         }
         String query = Objects.requireNonNullElse(request.getHttpURI().getQuery(), "");
         var call = new Call(service, method, key, query, headers, body, System.currentTimeMillis());
-        var caller = new Caller(version, stickyKey, hasToken);
+        var routing = new RouteRequest(version, stickyKey, hasToken);
         CompletableFuture<Reply> reply =
-                after == null ? dispatcher.send(call, caller) : ownWrites.sendAfter(after, call, caller);
+                after == null ? dispatcher.send(call, routing) : ownWrites.sendAfter(after, call, routing);
         reply.thenAccept(responder::reply);
     }
 }

@@ -14,6 +14,9 @@ public interface Request {
     /** A request header, whatever its letter case. Credentials are not passed on. */
     Optional<String> header(String name);
 
+    /** Who is calling; empty unless the request has a valid token that may call this service. */
+    Optional<Caller> caller();
+
     /** Reads the JSON body by the same rules as events. A body that does not fit answers 400 with the cause. */
     <T> T body(Class<T> type);
 
@@ -33,8 +36,8 @@ public interface Request {
     void publish(String topic, @Nullable String key, Object event);
 
     /**
-     * Has a view decide a command for a key, in a POST. Returns once the event is committed, so a read that follows sees it.
-     * A request that repeats an {@code Idempotency-Key} within a day gets the first answer, for the same key and kind of command.
+     * Has a view decide a command for a key, in a POST, PUT or DELETE. Returns once the event is committed, so a read that follows sees it.
+     * A request that repeats an {@code Idempotency-Key} within a day gets the first answer, for the same caller, key and kind of command.
      *
      * @return the event: of its declared class where this jar declares the view, and otherwise as a map
      * @throws Refusal as the view threw it

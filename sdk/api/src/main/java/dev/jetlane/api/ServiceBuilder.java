@@ -22,6 +22,8 @@ public final class ServiceBuilder {
     private ServiceSpec.@Nullable Keyed keyed;
     private Functions.@Nullable Handler get;
     private Functions.@Nullable Handler post;
+    private Functions.@Nullable Handler put;
+    private Functions.@Nullable Handler delete;
     private boolean idempotent;
     private boolean tokenRequired;
 
@@ -30,7 +32,7 @@ public final class ServiceBuilder {
         this.version = version;
     }
 
-    /** Refuses callers that present neither the admin token nor the data token. */
+    /** Refuses callers that have neither a token that may call this service, nor a signed-in user's access token. */
     public ServiceBuilder requireToken() {
         tokenRequired = true;
         return this;
@@ -77,18 +79,44 @@ public final class ServiceBuilder {
         return this;
     }
 
+    /**
+     * Answers PUT. It is run again after a lost reply: a command that it asks is still decided once, but what it
+     * publishes may be published twice.
+     */
+    public ServiceBuilder put(Functions.Handler handler) {
+        put = handler;
+        return this;
+    }
+
+    /** Answers DELETE. It is run again after a lost reply, as {@link #put} is. */
+    public ServiceBuilder delete(Functions.Handler handler) {
+        delete = handler;
+        return this;
+    }
+
     private ServiceBuilder keyed(ServiceSpec.Keyed handler, View<?>... views) {
         keyed = handler;
         return reading(views);
     }
 
     ServiceSpec build(List<FoldSpec> beside) {
-        if (keyed == null && get == null && post == null) {
+        if (keyed == null && get == null && post == null && put == null && delete == null) {
             throw new IllegalArgumentException(
-                    "Service '%s' %s has no handler; call serving, joining, get or post".formatted(name, version));
+                    "Service '%s' %s has no handler; call serving, joining, get, post, put or delete"
+                            .formatted(name, version));
         }
         return new ServiceSpec(
-                name, version, List.copyOf(reads), keyed, get, post, idempotent, tokenRequired, eventTypes(beside));
+                name,
+                version,
+                List.copyOf(reads),
+                keyed,
+                get,
+                post,
+                put,
+                delete,
+                idempotent,
+                tokenRequired,
+                eventTypes(beside));
     }
 
     private Map<String, Class<?>> eventTypes(List<FoldSpec> beside) {

@@ -3,6 +3,7 @@ package dev.jetlane.testkit;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.api.Application;
+import dev.jetlane.api.Caller;
 import dev.jetlane.api.Deployment;
 import dev.jetlane.api.View;
 import dev.jetlane.api.spec.DeploymentSpec;
@@ -11,6 +12,7 @@ import dev.jetlane.binding.Binding;
 import dev.jetlane.binding.JsonReader;
 import dev.jetlane.dispatcher.handler.Answerer;
 import dev.jetlane.dispatcher.message.Call;
+import dev.jetlane.dispatcher.message.Identity;
 import dev.jetlane.dispatcher.message.Reply;
 import java.net.URLDecoder;
 import java.time.Duration;
@@ -39,6 +41,8 @@ public final class TestKit {
 
     /** By service, and by service and version. */
     private final Map<String, Answerer> answerers = new HashMap<>();
+
+    private Identity caller = Identity.UNKNOWN;
 
     private TestKit(DeploymentSpec deployment) {
         events = new KitBackend(deployment.folds(), binding);
@@ -104,6 +108,22 @@ public final class TestKit {
         return call(Call.Method.POST, path, binding.recordValue(body), List.of(headers));
     }
 
+    /** Like {@link #post}. */
+    public Answer put(String path, Object body, String... headers) {
+        return call(Call.Method.PUT, path, binding.recordValue(body), List.of(headers));
+    }
+
+    /** Like {@link #get}. */
+    public Answer delete(String path, String... headers) {
+        return call(Call.Method.DELETE, path, new byte[0], List.of(headers));
+    }
+
+    /** Makes the calls from now on as this caller, or with null as nobody again. Returns this kit. */
+    public TestKit callAs(@Nullable Caller next) {
+        caller = next == null ? Identity.UNKNOWN : Identity.of(next);
+        return this;
+    }
+
     private Answer call(Call.Method method, String path, byte[] body, List<String> headers) {
         String[] pathAndQuery = path.split("\\?", 2);
         String[] serviceAndKey = pathAndQuery[0].replaceFirst("^/", "").split("/", 2);
@@ -120,9 +140,9 @@ public final class TestKit {
             return new Answer(404, "There is no service '%s'".formatted(target), null);
         }
         Reply reply = answerer.answer(
-                        new Call(serviceAndKey[0], method, key, query, headers, body, now().toEpochMilli()))
+                        new Call(serviceAndKey[0], method, key, query, headers, body, now().toEpochMilli(), caller))
                 .join();
-        return new Answer(reply.status(), reply.text(), reply.next());
+        return Answer.of(reply);
     }
 
     public Instant now() {

@@ -21,9 +21,24 @@ public record ServiceSpec(
         @Nullable Keyed keyed,
         Functions.@Nullable Handler get,
         Functions.@Nullable Handler post,
+        Functions.@Nullable Handler put,
+        Functions.@Nullable Handler delete,
         boolean idempotentPost,
         boolean tokenRequired,
         Map<String, Class<?>> eventTypes) {
+
+    /** A service that answers only GET and POST. */
+    public ServiceSpec(
+            String name,
+            String version,
+            List<View<?>> reads,
+            @Nullable Keyed keyed,
+            Functions.@Nullable Handler get,
+            Functions.@Nullable Handler post,
+            boolean idempotentPost,
+            boolean tokenRequired) {
+        this(name, version, reads, keyed, get, post, null, null, idempotentPost, tokenRequired, Map.of());
+    }
 
     /** A handler whose rows are known from the key alone, so a batch of requests can fetch them together. */
     public sealed interface Keyed {}

@@ -8,7 +8,8 @@ import org.jspecify.annotations.Nullable;
  * @param version the version to use, whatever the weights
  * @param stickyKey picks the version in place of chance
  */
-public record Caller(@Nullable String version, @Nullable String stickyKey, boolean hasToken) {
+public record RouteRequest(
+        @Nullable String version, @Nullable String stickyKey, boolean hasToken) {
     /** Code that holds a {@link Dispatcher} is inside the cluster's network, and needs no token. */
-    public static final Caller TRUSTED = new Caller(null, null, true);
+    public static final RouteRequest TRUSTED = new RouteRequest(null, null, true);
 }
