@@ -18,8 +18,10 @@ import com.hazelcast.shaded.org.apache.calcite.sql.parser.SqlParser;
 import dev.jetlane.refusal.Refused;
 import java.util.EnumSet;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,10 +42,12 @@ public final class SelectGuard {
             .withParserFactory(HazelcastSqlParser.FACTORY);
 
     private final Set<String> views;
+    private final Predicate<String> readable;
     private final Set<String> read = new TreeSet<>();
 
-    private SelectGuard(Set<String> views) {
+    private SelectGuard(Set<String> views, Predicate<String> readable) {
         this.views = views;
+        this.readable = readable;
     }
 
     /**
@@ -52,11 +56,16 @@ public final class SelectGuard {
      * @throws Refused for anything but a SELECT over these views
      */
     public static Set<String> check(String query, Set<String> views) {
+        return check(query, views, view -> true);
+    }
+
+    /** Also refuses, as forbidden, a query that names a view which is not readable, in a subquery too. */
+    public static Set<String> check(String query, Set<String> views, Predicate<String> readable) {
         SqlNodeList statements = parse(query);
         if (statements.size() != 1 || !statements.get(0).isA(QUERIES)) {
             throw Refused.invalid("Only one SELECT over views can be sent through the gateway");
         }
-        var guard = new SelectGuard(views);
+        var guard = new SelectGuard(views, readable);
         guard.visit(statements.get(0), Set.of(), 0);
         return guard.read;
     }
@@ -105,9 +114,12 @@ public final class SelectGuard {
     private void source(@Nullable SqlNode from, Set<String> local) {
         if (from instanceof SqlIdentifier table) {
             if (table.isSimple() && views.contains(table.getSimple())) {
+                if (!readable.test(table.getSimple())) {
+                    throw Refused.forbidden("The query reads the view '%s'; it may read only %s", table, readable());
+                }
                 read.add(table.getSimple());
             } else if (!table.isSimple() || !local.contains(table.getSimple())) {
-                throw Refused.notFound("No view is named '%s'; there are %s", table, views);
+                throw Refused.notFound("No view is named '%s'; there are %s", table, readable());
             }
         } else if (from instanceof SqlJoin join) {
             source(join.getLeft(), local);
@@ -117,6 +129,10 @@ public final class SelectGuard {
         } else if (from != null && !from.isA(QUERIES) && from.getKind() != SqlKind.VALUES) {
             throw notAView(from);
         }
+    }
+
+    private List<String> readable() {
+        return views.stream().filter(readable).toList();
     }
 
     private static Refused notAView(SqlNode node) {

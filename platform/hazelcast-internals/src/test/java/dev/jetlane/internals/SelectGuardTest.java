@@ -74,6 +74,8 @@ class SelectGuardTest {
                     .contains("b-c");
             assertThatThrownBy(() -> SelectGuard.check(query.replace("TARGET", "other"), VIEWS))
                     .hasMessageContaining("'other'");
+            assertThatThrownBy(() -> SelectGuard.check(query.replace("TARGET", "\"b-c\""), VIEWS, "a"::equals))
+                    .hasMessage("The query reads the view 'b-c'; it may read only [a]");
         }
     }
 

@@ -18,6 +18,7 @@ import dev.jetlane.refusal.Refused;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a SELECT over views. Thread-safe. */
@@ -34,11 +35,16 @@ public record ViewQueries(HazelcastInstance hazelcast, Control control, ViewCata
     public record Table(List<Column> columns, List<List<@Nullable Object>> rows, boolean truncated) {}
 
     public Table select(String query, int limit) {
+        return select(query, limit, view -> true);
+    }
+
+    /** Refused as forbidden where the query, or any subquery, reads a view that is not readable. */
+    public Table select(String query, int limit, Predicate<String> readable) {
         if (limit < 1 || limit > MAX_ROWS) {
             throw Refused.invalid("The limit is %d; use 1 to %d", limit, MAX_ROWS);
         }
         for (String view :
-                SelectGuard.check(query, control.state().all(ActiveVersion.ALL).keySet())) {
+                SelectGuard.check(query, control.state().all(ActiveVersion.ALL).keySet(), readable)) {
             if (!views.isRestored(views.find(view, null))) {
                 throw Refused.unavailable("The view '%s' is restoring; try again shortly", view);
             }
