@@ -17,6 +17,7 @@ final class Commands {
             new Entry("publish", "publish.PublishCommand"),
             new Entry("consume", "consume.Consume"),
             new Entry("subscriptions", "consume.SubscriptionCommands"),
+            new Entry("webhooks", "webhooks.WebhooksCommand"),
             new Entry("views", "views.ViewsCommand"),
             new Entry("sql", "views.SqlCommand"),
             new Entry("dead-letters", "views.DeadLettersCommand"),

@@ -71,8 +71,13 @@ public final class Jetlane {
         var words = new ArrayList<>(arguments);
         for (int at = 0; at < Math.min(2, words.size() - 1) && !words.contains("--"); at++) {
             if (words.get(at).equals("--url") || words.get(at).startsWith("--url=")) {
-                Collections.rotate(
-                        words.subList(at, words.size()), words.get(at).equals("--url") ? -2 : -1);
+                int length = words.get(at).equals("--url") ? 2 : 1;
+                Collections.rotate(words.subList(at, words.size()), -length);
+                if (Collections.indexOfSubList(words, List.of("webhooks", "create")) == 0) {
+                    // That command's own --url is the receiver.
+                    int moved = words.size() - length;
+                    words.set(moved, words.get(moved).replaceFirst("--url", "--gateway"));
+                }
                 break;
             }
         }

@@ -24,6 +24,7 @@ import dev.jetlane.gateway.topics.PublishController;
 import dev.jetlane.gateway.topics.SubscriptionController;
 import dev.jetlane.gateway.topics.TopicController;
 import dev.jetlane.gateway.views.ViewController;
+import dev.jetlane.gateway.webhooks.WebhookController;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
 import org.springframework.boot.autoconfigure.context.LifecycleAutoConfiguration;
 import org.springframework.boot.http.converter.autoconfigure.HttpMessageConvertersAutoConfiguration;
@@ -62,6 +63,7 @@ import org.springframework.context.annotation.Import;
     PublishController.class,
     TopicController.class,
     SubscriptionController.class,
+    WebhookController.class,
     RolloutController.class,
     LiveController.class,
     ConsoleConfiguration.class,

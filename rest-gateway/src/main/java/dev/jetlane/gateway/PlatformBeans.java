@@ -13,6 +13,7 @@ import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.messaging.subscription.Subscriptions;
+import dev.jetlane.messaging.webhook.Webhooks;
 import dev.jetlane.state.Broker;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
@@ -49,6 +50,11 @@ class PlatformBeans {
     @Bean(destroyMethod = "")
     Subscriptions subscriptions(Platform platform) {
         return platform.subscriptions();
+    }
+
+    @Bean(destroyMethod = "")
+    Webhooks webhooks(Platform platform) {
+        return platform.webhooks();
     }
 
     @Bean(destroyMethod = "")

@@ -46,6 +46,15 @@ public final class ClientOptions {
     @Nullable
     Path certificates;
 
+    /** For a command that has to name these options itself. */
+    public static ClientOptions of(@Nullable String url, @Nullable Path data, @Nullable Path certificates) {
+        var options = new ClientOptions();
+        options.url = url == null || url.isBlank() ? DEFAULT_URL : url;
+        options.data = data;
+        options.certificates = certificates;
+        return options;
+    }
+
     public GatewayClient client() {
         return new GatewayClient(address(), token(), certificates == null ? null : trusting(certificates));
     }

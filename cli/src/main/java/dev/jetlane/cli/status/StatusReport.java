@@ -32,6 +32,7 @@ public final class StatusReport {
         section(status.path("services"), StatusReport::services);
         section(status.path("pipelines"), StatusReport::pipelines);
         section(status.path("subscriptions"), StatusReport::subscriptions);
+        section(status.path("webhooks"), WebhookTable::of);
     }
 
     private static void section(JsonNode content, Function<JsonNode, TextTable> table) {
@@ -56,17 +57,16 @@ public final class StatusReport {
                     JsonNode view = version.getValue();
                     boolean active = version.getKey()
                             .equals(named.getValue().path("version").asString());
-                    long lag = view.path("lag").asLong(-1);
                     table.row(
                             named.getKey(),
                             version.getKey() + (active ? "" : " (not active)"),
                             inputs(view),
                             view.path("state"),
-                            view.path("rows"),
-                            view.path("bytes"),
-                            lag < 0 ? "?" : view.path("lag"),
-                            view.path("deadLetters"),
-                            view.path("timers"),
+                            figure(view.path("rows")),
+                            figure(view.path("bytes")),
+                            figure(view.path("lag")),
+                            figure(view.path("deadLetters")),
+                            figure(view.path("timers")),
                             outputs(view),
                             remarks(view));
                 }));
@@ -127,8 +127,8 @@ public final class StatusReport {
                                 named.getKey(),
                                 pipeline.path("version"),
                                 pipeline.path("state"),
-                                pipeline.path("lag").asLong(-1) < 0 ? "?" : pipeline.path("lag"),
-                                pipeline.path("deadLetters").asLong(-1) < 0 ? "?" : pipeline.path("deadLetters"),
+                                figure(pipeline.path("lag")),
+                                figure(pipeline.path("deadLetters")),
                                 pipeline.path("problem"))));
         return table;
     }
@@ -148,12 +148,23 @@ public final class StatusReport {
                     subscription.path("topic"),
                     subscription.path("mode"),
                     subscription.path("consumers").size(),
-                    subscription.path("backlog"),
-                    subscription.path("retrying"),
-                    subscription.path("deadLetters"),
+                    figure(subscription.path("backlog")),
+                    figure(subscription.path("retrying")),
+                    figure(subscription.path("deadLetters")),
                     remark(subscription));
         }
         return table;
+    }
+
+    /** The status gives -1 for a count that is not known. */
+    static Object figure(JsonNode count) {
+        return count.asLong(-1) < 0 ? "?" : count;
+    }
+
+    /** A sentence and a space, or nothing. */
+    static String lost(JsonNode subscription) {
+        long missed = subscription.path("missed").asLong(0);
+        return missed > 0 ? "%d offsets expired before they were delivered. ".formatted(missed) : "";
     }
 
     private static String remark(JsonNode subscription) {
@@ -161,8 +172,7 @@ public final class StatusReport {
         if (subscription.hasNonNull("problem")) {
             return subscription.path("problem").asString();
         }
-        long missed = subscription.path("missed").asLong(0);
-        String lost = missed > 0 ? "%d offsets expired before they were delivered. ".formatted(missed) : "";
+        String lost = lost(subscription);
         return blocking.isMissingNode()
                 ? lost.strip()
                 : lost

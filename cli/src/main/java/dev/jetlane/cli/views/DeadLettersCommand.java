@@ -15,7 +15,7 @@ import tools.jackson.databind.JsonNode;
         name = "dead-letters",
         description = "Show, replay or discard the records that a view, window or subscription gave up on.")
 final class DeadLettersCommand {
-    private static final String NAME = "A view, a window, or TOPIC.SUBSCRIPTION.";
+    private static final String NAME = "A view, a window, a pipeline, a webhook, or TOPIC.SUBSCRIPTION.";
     private static final String EACH = "Of a view or window (default: every version).";
     private static final int SHOWN_LENGTH = 200;
 

@@ -19,6 +19,7 @@ import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.dispatcher.client.DispatcherOptions;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.messaging.subscription.Subscriptions;
+import dev.jetlane.messaging.webhook.Webhooks;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import java.util.ArrayDeque;
@@ -34,6 +35,7 @@ public final class Platform implements AutoCloseable {
     private final Dispatcher dispatcher;
     private final Publisher publisher;
     private final Subscriptions subscriptions;
+    private final Webhooks webhooks;
     private final ViewCatalog views;
     private final Routes routes;
     private final StatusMonitor monitor;
@@ -45,11 +47,13 @@ public final class Platform implements AutoCloseable {
         this.control = control;
         dispatcher = Dispatcher.start(hazelcast, DispatcherOptions.forGateway());
         publisher = new Publisher(broker);
-        subscriptions = new Subscriptions(hazelcast, broker, new StoredSubscriptions(control, broker));
+        var stored = new StoredSubscriptions(control, broker);
+        subscriptions = new Subscriptions(hazelcast, broker, stored);
+        webhooks = new Webhooks(subscriptions, stored, broker.secret());
         views = new ViewCatalog(hazelcast, broker, control);
         routes = new Routes(hazelcast, control);
         var members = new Members(hazelcast);
-        monitor = new StatusMonitor(members, connected, broker, control, views, dispatcher, subscriptions);
+        monitor = new StatusMonitor(members, connected, broker, control, views, dispatcher, subscriptions, webhooks);
         deployments =
                 new Deployments(members, broker, control, routes, views, dispatcher, monitor, Deployments.PATIENCE);
     }
@@ -109,6 +113,10 @@ public final class Platform implements AutoCloseable {
 
     public Subscriptions subscriptions() {
         return subscriptions;
+    }
+
+    public Webhooks webhooks() {
+        return webhooks;
     }
 
     public ViewCatalog views() {

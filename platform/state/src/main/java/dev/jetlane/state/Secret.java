@@ -26,7 +26,8 @@ public final class Secret {
         return hmac(bytes).doFinal(purpose.getBytes(UTF_8));
     }
 
-    static Mac hmac(byte[] key) {
+    /** HMAC-SHA256 under this key. */
+    public static Mac hmac(byte[] key) {
         try {
             Mac mac = Mac.getInstance(ALGORITHM);
             mac.init(new SecretKeySpec(key, ALGORITHM));

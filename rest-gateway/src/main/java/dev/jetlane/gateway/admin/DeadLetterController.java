@@ -6,6 +6,7 @@ import com.fasterxml.jackson.annotation.JsonInclude;
 import dev.jetlane.cluster.status.PipelineCatalog;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.messaging.subscription.Subscriptions;
+import dev.jetlane.messaging.webhook.Webhooks;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.StoredLetter;
 import java.time.Instant;
@@ -29,6 +30,7 @@ public final class DeadLetterController {
     private static final int MAX_LIMIT = 1000;
 
     private final Subscriptions subscriptions;
+    private final Webhooks webhooks;
     private final ViewCatalog views;
     private final PipelineCatalog pipelines;
 
@@ -47,7 +49,8 @@ public final class DeadLetterController {
 
             String reason) {}
 
-    DeadLetterController(Subscriptions subscriptions, ViewCatalog views, PipelineCatalog pipelines) {
+    DeadLetterController(Subscriptions subscriptions, Webhooks webhooks, ViewCatalog views, PipelineCatalog pipelines) {
+        this.webhooks = webhooks;
         this.pipelines = pipelines;
         this.subscriptions = subscriptions;
         this.views = views;
@@ -61,8 +64,9 @@ public final class DeadLetterController {
         if (limit < 1 || limit > MAX_LIMIT) {
             throw Refused.invalid("The limit is %d; use 1 to %d", limit, MAX_LIMIT);
         }
-        List<StoredLetter> letters = subscriptions.exists(name)
-                ? subscriptions.deadLetters(name, limit)
+        String owner = owner(name);
+        List<StoredLetter> letters = subscriptions.exists(owner)
+                ? subscriptions.deadLetters(owner, limit)
                 : pipelines.exists(name)
                         ? pipelines.deadLetters(name, version, limit)
                         : views.deadLetters(name, version, limit);
@@ -76,17 +80,26 @@ public final class DeadLetterController {
                     "'%s' is a pipeline, whose dead letters cannot be replayed; publish them again, or deploy a version that reads them",
                     name);
         }
+        String owner = owner(name);
         return Map.of(
-                "replayed", subscriptions.exists(name) ? subscriptions.replay(name) : views.replay(name, version));
+                "replayed", subscriptions.exists(owner) ? subscriptions.replay(owner) : views.replay(name, version));
     }
 
     @DeleteMapping
     Map<String, Long> discard(@PathVariable String name, @RequestParam(required = false) @Nullable String version) {
+        String owner = owner(name);
         return Map.of(
                 "discarded",
-                subscriptions.exists(name)
-                        ? subscriptions.discard(name)
+                subscriptions.exists(owner)
+                        ? subscriptions.discard(owner)
                         : pipelines.exists(name) ? pipelines.discard(name, version) : views.discard(name, version));
+    }
+
+    /** A webhook goes by its own name, unless a view, a window or a pipeline has that. */
+    private String owner(String name) {
+        return views.exists(name) || pipelines.exists(name)
+                ? name
+                : webhooks.subscriptionOf(name).orElse(name);
     }
 
     private static Shown show(StoredLetter letter) {

@@ -2,7 +2,7 @@ package dev.jetlane.gateway.topics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jetlane.binding.Binding;
+import dev.jetlane.messaging.JsonText;
 import dev.jetlane.messaging.StoredEvent;
 import dev.jetlane.messaging.client.Message;
 import dev.jetlane.refusal.Refused;
@@ -10,10 +10,6 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
-import tools.jackson.core.JacksonException;
-import tools.jackson.core.JsonParser;
-import tools.jackson.core.StreamReadConstraints;
-import tools.jackson.databind.json.JsonMapper;
 import tools.jackson.databind.util.RawValue;
 
 /** Writes records as JSON. A value that is itself a JSON object or array stands in place, byte for byte. */
@@ -22,13 +18,6 @@ enum RecordJson {
     JSON,
     /** All text as a string. */
     TEXT;
-
-    private static final JsonMapper VALUES = JsonMapper.builder(tools.jackson.core.json.JsonFactory.builder()
-                    .streamReadConstraints(StreamReadConstraints.builder()
-                            .maxNestingDepth(Binding.MAX_NESTING)
-                            .build())
-                    .build())
-            .build();
 
     static RecordJson of(String values) {
         return switch (values) {
@@ -52,7 +41,7 @@ enum RecordJson {
         putBytes(json, "key", event.key(), event.keyBytes());
         String text = event.text();
         putBytes(json, "value", text, event.valueBytes());
-        if (this == JSON && text != null && isObjectOrArray(text)) {
+        if (this == JSON && text != null && JsonText.isObjectOrArray(text)) {
             json.put("value", new RawValue(text));
         }
         json.put("partition", event.partition());
@@ -67,20 +56,6 @@ enum RecordJson {
         json.put(name, text);
         if (text != null && text.indexOf('\uFFFD') >= 0 && !Arrays.equals(text.getBytes(UTF_8), bytes)) {
             json.put(name + "Base64", bytes);
-        }
-    }
-
-    private static boolean isObjectOrArray(String text) {
-        String start = text.stripLeading();
-        if (!start.startsWith("{") && !start.startsWith("[")) {
-            return false;
-        }
-        try (JsonParser parser = VALUES.createParser(text)) {
-            parser.nextToken();
-            parser.skipChildren();
-            return parser.nextToken() == null;
-        } catch (JacksonException plainText) {
-            return false;
         }
     }
 }

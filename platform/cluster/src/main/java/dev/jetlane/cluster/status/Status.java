@@ -6,6 +6,7 @@ import dev.jetlane.cluster.supervisor.JobReport;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.messaging.subscription.SubscriptionStatus;
+import dev.jetlane.messaging.webhook.WebhookStatus;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +33,7 @@ public record Status(
         Map<String, ServiceState> services,
         Map<String, PipelineState> pipelines,
         List<SubscriptionStatus> subscriptions,
+        List<WebhookStatus> webhooks,
         List<JobReport.LiveJob> jobs) {
 
     public record BrokerState(String address, boolean reachable) {}

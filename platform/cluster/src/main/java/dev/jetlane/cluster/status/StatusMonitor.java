@@ -23,6 +23,8 @@ import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.directory.VersionStats;
 import dev.jetlane.messaging.subscription.SubscriptionStatus;
 import dev.jetlane.messaging.subscription.Subscriptions;
+import dev.jetlane.messaging.webhook.WebhookStatus;
+import dev.jetlane.messaging.webhook.Webhooks;
 import dev.jetlane.state.Broker;
 import dev.jetlane.threads.Daemons;
 import dev.jetlane.views.status.ViewStatus;
@@ -61,6 +63,7 @@ public final class StatusMonitor implements AutoCloseable {
     private final ViewCatalog catalog;
     private final Dispatcher dispatcher;
     private final Subscriptions subscriptions;
+    private final Webhooks webhooks;
     private final PipelineCatalog pipelines;
     private final BrokerProbe brokerProbe;
     private final ThreadPoolExecutor workers = new ThreadPoolExecutor(
@@ -73,13 +76,15 @@ public final class StatusMonitor implements AutoCloseable {
             Control control,
             ViewCatalog catalog,
             Dispatcher dispatcher,
-            Subscriptions subscriptions) {
+            Subscriptions subscriptions,
+            Webhooks webhooks) {
         this.members = members;
         this.broker = broker;
         this.control = control;
         this.catalog = catalog;
         this.dispatcher = dispatcher;
         this.subscriptions = subscriptions;
+        this.webhooks = webhooks;
         this.connected = connected;
         this.pipelines = new PipelineCatalog(broker, control);
         this.brokerProbe = new BrokerProbe(control);
@@ -122,6 +127,7 @@ public final class StatusMonitor implements AutoCloseable {
                 false);
         var reports = ask(new Gateways(members.hazelcast())::reports, List.<GatewayReport>of());
         var subscribed = ask(subscriptions::status, List.<SubscriptionStatus>of());
+        var hooked = ask(webhooks::status, List.<WebhookStatus>of());
         var figures = new LinkedHashMap<FoldUnit, CompletableFuture<ViewStatus>>();
         folds.forEach(fold -> figures.put(
                 fold,
@@ -157,6 +163,7 @@ public final class StatusMonitor implements AutoCloseable {
                 services(state, reports.join(), jobs.join()),
                 pipelines.states(counts, jobs.join()),
                 subscribed.join(),
+                hooked.join(),
                 jobs.join().jobs());
     }
 

@@ -20,6 +20,7 @@ import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.job.ServiceJob;
 import dev.jetlane.messaging.subscription.Subscription;
 import dev.jetlane.messaging.subscription.SubscriptionJob;
+import dev.jetlane.messaging.webhook.WebhookSender;
 import dev.jetlane.state.Broker;
 import dev.jetlane.views.Views;
 import java.time.Duration;
@@ -87,7 +88,7 @@ public final class Goals {
 
         state.all(StoredSubscriptions.ALL)
                 .values()
-                .forEach(one -> goals.put(one.jobName(), Goal.Run.of(one, SubscriptionJob::pipeline)));
+                .forEach(one -> goals.put(one.jobName(), Goal.Run.of(one, WebhookSender::pipeline)));
         state.all(StoredSubscriptions.DELETED)
                 .values()
                 .forEach(gone -> goals.put(gone.jobName(), new Goal.Stop(gone, () -> {}, () -> remove(gone))));

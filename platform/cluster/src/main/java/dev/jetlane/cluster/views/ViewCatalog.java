@@ -133,6 +133,11 @@ public final class ViewCatalog {
                 view);
     }
 
+    /** Whether a view or a window has this name. */
+    public boolean exists(String name) {
+        return !Unit.versionsOf(control.state(), FoldUnit.class, name).isEmpty();
+    }
+
     /** Those of one version; of the one that the status shows first where none is named. */
     public List<StoredLetter> deadLetters(String name, @Nullable String version, int limit) {
         return engine.letters(folds(name, version).get(0).viewId()).list(limit);

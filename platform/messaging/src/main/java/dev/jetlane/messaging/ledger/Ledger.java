@@ -28,9 +28,14 @@ public final class Ledger<C> {
     private final ConsumerRegistry<C> consumers;
     private final List<Failed> deadLetters = new ArrayList<>();
     private boolean changed;
+    private int acknowledged;
+    private @Nullable String lastRejection;
 
     /** A record that used up its attempts. */
     public record Failed(LedgerRecord item, String reason) {}
+
+    /** How many messages were acknowledged, and why the latest one that was rejected was. */
+    public record Settled(int acknowledged, @Nullable String lastRejection) {}
 
     /** An answer and where it goes. */
     public record AddressedAnswer<C>(C caller, SubscriptionAnswer answer) {}
@@ -148,8 +153,8 @@ public final class Ledger<C> {
     public void handle(SubscriptionCall call, C caller, long now) {
         var stale = new ArrayList<String>();
         SubscriptionCall.Settlement settlement = call.settlement();
-        settlement.acks().forEach(id -> settle(id, stale, now, leases::acknowledge));
-        settlement.nacks().forEach((id, reason) -> settle(id, stale, now, lease -> leases.reject(lease, reason, now)));
+        settlement.acks().forEach(id -> settle(id, stale, now, this::acknowledge));
+        settlement.nacks().forEach((id, reason) -> settle(id, stale, now, lease -> reject(lease, reason, now)));
         settlement.releases().forEach(id -> settle(id, stale, now, leases::release));
         changed |= stale.size()
                 < settlement.acks().size()
@@ -167,6 +172,24 @@ public final class Ledger<C> {
             lease.holder.lastSeen = now;
             outcome.accept(lease);
         }
+    }
+
+    private void acknowledge(Lease lease) {
+        leases.acknowledge(lease);
+        acknowledged++;
+    }
+
+    private void reject(Lease lease, String reason, long now) {
+        leases.reject(lease, reason, now);
+        lastRejection = reason;
+    }
+
+    /** What consumers have settled since the last call. A call that is sent again counts nothing. */
+    public Settled takeSettled() {
+        var settled = new Settled(acknowledged, lastRejection);
+        acknowledged = 0;
+        lastRejection = null;
+        return settled;
     }
 
     /** Ends what has run out, and answers the calls that can be answered. */

@@ -4,7 +4,9 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.topic.ITopic;
 import dev.jetlane.messaging.client.SubscriptionAnswer;
 import dev.jetlane.messaging.ledger.DeliveryProgress;
+import dev.jetlane.refusal.Refused;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An owner's response: an answer to a call, or else a report. */
@@ -28,10 +30,27 @@ record OwnerResponse(
             long deadLetters,
             long replayedUpTo,
             long missed,
+            DeliveryOutcomes outcomes,
             @Nullable String problem) {
         static Report unknown(@Nullable String problem) {
-            return new Report(new DeliveryProgress(List.of(), -1, -1, -1, List.of()), 0, -1, -1, -1, problem);
+            return new Report(
+                    new DeliveryProgress(List.of(), -1, -1, -1, List.of()),
+                    0,
+                    -1,
+                    -1,
+                    -1,
+                    DeliveryOutcomes.UNKNOWN,
+                    problem);
         }
+    }
+
+    /** The answer to a call, unless the owner turned the caller away. */
+    SubscriptionAnswer accepted() {
+        SubscriptionAnswer given = Objects.requireNonNull(answer);
+        if (given.refusal() != null) {
+            throw new Refused(Refused.Reason.CONFLICT, given.refusal());
+        }
+        return given;
     }
 
     static ITopic<byte[]> topic(HazelcastInstance hazelcast, int line) {

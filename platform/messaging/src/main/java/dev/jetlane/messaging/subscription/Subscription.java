@@ -10,12 +10,14 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The definition of a subscription. Any change to it replaces its job.
  *
  * @param id differs between two subscriptions that had the same name
  * @param revision counts the changes to this definition
+ * @param webhook null unless its own job is its only consumer, and posts each message there
  */
 public record Subscription(
         String id,
@@ -27,7 +29,8 @@ public record Subscription(
         int maxAttempts,
         Duration backoff,
         Origin origin,
-        long firstDeadLetter)
+        long firstDeadLetter,
+        @Nullable HttpTarget webhook)
         implements Serializable {
     private static final Duration DEFAULT_LEASE = Duration.ofSeconds(30);
     /** With the default back-off these outlast an outage of ten minutes behind the consumer. */
@@ -59,7 +62,8 @@ public record Subscription(
                 Objects.requireNonNullElse(settings.maxAttempts(), DEFAULT_ATTEMPTS),
                 Objects.requireNonNullElse(settings.backoff(), DEFAULT_BACKOFF),
                 origin,
-                firstDeadLetter);
+                firstDeadLetter,
+                null);
     }
 
     /** A name holds no dot, so no two subscriptions share this. */
@@ -75,7 +79,7 @@ public record Subscription(
         return "subscription " + qualifiedName();
     }
 
-    Subscription with(SubscriptionSettings settings) {
+    public Subscription with(SubscriptionSettings settings) {
         if (settings.mode() != null && settings.mode() != mode) {
             throw Refused.conflict(
                     "Subscription '%s' of topic '%s' is %s, not %s; use that mode, or another name",
@@ -85,16 +89,31 @@ public record Subscription(
         int newAttempts = Objects.requireNonNullElse(settings.maxAttempts(), maxAttempts);
         Duration newBackoff = Objects.requireNonNullElse(settings.backoff(), backoff);
         boolean same = newLease.equals(lease) && newAttempts == maxAttempts && newBackoff.equals(backoff);
-        return same ? this : revised(newLease, newAttempts, newBackoff, origin);
+        return same ? this : revised(newLease, newAttempts, newBackoff, origin, webhook);
     }
 
     Subscription rewoundTo(Origin newOrigin) {
-        return revised(lease, maxAttempts, backoff, newOrigin);
+        return revised(lease, maxAttempts, backoff, newOrigin, webhook);
     }
 
-    private Subscription revised(Duration newLease, int newAttempts, Duration newBackoff, Origin newOrigin) {
+    public Subscription postingTo(HttpTarget target) {
+        return target.equals(webhook) ? this : revised(lease, maxAttempts, backoff, origin, target);
+    }
+
+    private Subscription revised(
+            Duration newLease, int newAttempts, Duration newBackoff, Origin newOrigin, @Nullable HttpTarget target) {
         return new Subscription(
-                id, revision + 1, topic, name, mode, newLease, newAttempts, newBackoff, newOrigin, firstDeadLetter);
+                id,
+                revision + 1,
+                topic,
+                name,
+                mode,
+                newLease,
+                newAttempts,
+                newBackoff,
+                newOrigin,
+                firstDeadLetter,
+                target);
     }
 
     String stateTopic(Namespace namespace) {

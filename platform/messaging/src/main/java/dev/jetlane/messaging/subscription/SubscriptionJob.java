@@ -1,6 +1,7 @@
 package dev.jetlane.messaging.subscription;
 
 import com.hazelcast.core.HazelcastInstance;
+import com.hazelcast.function.FunctionEx;
 import com.hazelcast.function.SupplierEx;
 import com.hazelcast.jet.core.Processor;
 import com.hazelcast.jet.core.ProcessorMetaSupplier;
@@ -26,9 +27,14 @@ public final class SubscriptionJob {
 
     /** One processor owns the subscription. Jet counts an item for each delivery of a message. */
     public static Pipeline pipeline(Subscription subscription) {
+        return pipeline(subscription, member -> () -> {});
+    }
+
+    /** The function starts a consumer beside the owner, without blocking, and returns what stops it. */
+    public static Pipeline pipeline(Subscription subscription, FunctionEx<HazelcastInstance, Runnable> consumer) {
         Pipeline pipeline = Pipeline.create();
-        SupplierEx<Processor> owner =
-                () -> new DeliveryCounter(context -> new Tenure(context.hazelcastInstance(), subscription));
+        SupplierEx<Processor> owner = () -> new DeliveryCounter(context ->
+                new Tenure(context.hazelcastInstance(), subscription, consumer.apply(context.hazelcastInstance())));
         pipeline.readFrom(Sources.streamFromProcessor(
                         "deliver " + subscription.qualifiedName(),
                         ProcessorMetaSupplier.forceTotalParallelismOne(ProcessorSupplier.of(owner))))
@@ -58,10 +64,12 @@ public final class SubscriptionJob {
 
         private final HazelcastInstance member;
         private final Subscription subscription;
+        private final Runnable stopConsumer;
         private @Nullable SubscriptionWork owner;
         private boolean missing;
 
-        Tenure(HazelcastInstance member, Subscription subscription) {
+        Tenure(HazelcastInstance member, Subscription subscription, Runnable stopConsumer) {
+            this.stopConsumer = stopConsumer;
             this.member = member;
             this.subscription = subscription;
         }
@@ -77,7 +85,7 @@ public final class SubscriptionJob {
 
         private int workOrWait(Duration stretch) {
             if (owner != null && owner.isOutdated()) {
-                close();
+                resign();
             }
             if (owner == null) {
                 Optional<TopicInfo> topic = Broker.of(member).topics().describe(subscription.topic());
@@ -102,6 +110,11 @@ public final class SubscriptionJob {
 
         @Override
         public void close() {
+            stopConsumer.run();
+            resign();
+        }
+
+        private void resign() {
             if (owner != null) {
                 owner.close();
                 owner = null;

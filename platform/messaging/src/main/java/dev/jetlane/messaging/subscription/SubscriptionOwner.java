@@ -11,6 +11,7 @@ import dev.jetlane.state.ShardLog;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.state.Topics;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -51,6 +52,7 @@ final class SubscriptionOwner implements SubscriptionWork {
     private final long startedAt = now();
     private Map<Integer, Landmarks.RecordMark> storedMarks;
     private Map.@Nullable Entry<OwnerRequest.Address, OwnerResponse.Report> lastEmptying;
+    private DeliveryOutcomes outcomes;
     private long missedWhenLogged;
     private boolean outdated;
 
@@ -69,6 +71,7 @@ final class SubscriptionOwner implements SubscriptionWork {
         this.closers = closers;
         this.log = log;
         this.restored = restored;
+        this.outcomes = Objects.requireNonNullElse(restored.outcomes(), DeliveryOutcomes.NONE);
         Landmarks landmarks = Landmarks.NONE;
         if (resumption instanceof Resumption.Continues continues) {
             this.ledger = ledger(subscription, topic, restored.checkpoint().within(topic.partitions()));
@@ -207,6 +210,7 @@ final class SubscriptionOwner implements SubscriptionWork {
         for (OwnerRequest request : requests) {
             if (request.call() != null) {
                 ledger.handle(request.call(), request.address(), now());
+                outcomes = outcomes.after(ledger.takeSettled(), Instant.ofEpochMilli(System.currentTimeMillis()));
             } else {
                 reports.put(
                         request.address(),
@@ -247,14 +251,16 @@ final class SubscriptionOwner implements SubscriptionWork {
                             deadLetters.count(),
                             missed(),
                             landmarks,
-                            deadLetters.toStored())
+                            deadLetters.toStored(),
+                            outcomes)
                     .writeTo(log);
             log.commit();
         }
     }
 
     private OwnerResponse.Report report(long letters) {
-        return new OwnerResponse.Report(ledger.progress(), unread(), letters, ledger.replayedUpTo(), missed(), null);
+        return new OwnerResponse.Report(
+                ledger.progress(), unread(), letters, ledger.replayedUpTo(), missed(), outcomes, null);
     }
 
     private long unread() {

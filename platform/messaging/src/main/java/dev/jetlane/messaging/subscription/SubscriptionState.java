@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param origin the id of the start or rewind that the checkpoint goes on from
  * @param deadLetters how many are on the list
- * @param landmarks null, as is {@code deadLetterList}, in what release 0.1.0 stored
+ * @param landmarks null, as are {@code deadLetterList} and {@code outcomes}, in what release 0.1.0 stored
  */
 record SubscriptionState(
         String origin,
@@ -26,7 +26,8 @@ record SubscriptionState(
         long deadLetters,
         long missed,
         @Nullable Landmarks landmarks,
-        DeadLetterList.@Nullable Stored deadLetterList) {
+        DeadLetterList.@Nullable Stored deadLetterList,
+        @Nullable DeliveryOutcomes outcomes) {
     private static final byte[] KEY = "cursor".getBytes(UTF_8);
 
     /** Entries replace one another quickly, so small segments keep a restore short. */
@@ -42,7 +43,7 @@ record SubscriptionState(
         log.restore((key, value) -> last.set(value));
         byte[] bytes = last.get();
         SubscriptionState saved = bytes == null
-                ? new SubscriptionState("", "", LedgerCheckpoint.EMPTY, 0, 0, Landmarks.NONE, null)
+                ? new SubscriptionState("", "", LedgerCheckpoint.EMPTY, 0, 0, Landmarks.NONE, null, null)
                 : VersionedCbor.read(bytes, SubscriptionState.class);
         return saved.origin.equals(origin.id())
                 ? saved
@@ -53,7 +54,8 @@ record SubscriptionState(
                         saved.deadLetters,
                         0,
                         Landmarks.NONE,
-                        saved.deadLetterList);
+                        saved.deadLetterList,
+                        saved.outcomes);
     }
 
     void writeTo(ShardLog log) {

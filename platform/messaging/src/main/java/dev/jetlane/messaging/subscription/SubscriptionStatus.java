@@ -1,5 +1,6 @@
 package dev.jetlane.messaging.subscription;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.jetlane.messaging.client.Mode;
 import dev.jetlane.messaging.ledger.DeliveryProgress;
 import java.time.Duration;
@@ -31,6 +32,7 @@ public record SubscriptionStatus(
         int retrying,
         long deadLetters,
         long missed,
+        @JsonUnwrapped DeliveryOutcomes outcomes,
         List<DeliveryProgress.Blocker> blocking) {
     static SubscriptionStatus of(Subscription subscription, OwnerResponse.@Nullable Report answer) {
         OwnerResponse.Report report = answer == null ? OwnerResponse.Report.unknown(null) : answer;
@@ -50,6 +52,7 @@ public record SubscriptionStatus(
                 progress.retrying(),
                 report.deadLetters(),
                 report.missed(),
+                report.outcomes(),
                 progress.blocking());
     }
 }

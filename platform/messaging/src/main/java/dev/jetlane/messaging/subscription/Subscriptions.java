@@ -6,13 +6,11 @@ import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.api.spec.Names;
 import dev.jetlane.messaging.UserTopics;
 import dev.jetlane.messaging.client.Start;
-import dev.jetlane.messaging.client.SubscriptionAnswer;
 import dev.jetlane.messaging.client.SubscriptionCall;
 import dev.jetlane.messaging.client.SubscriptionChannel;
 import dev.jetlane.messaging.client.SubscriptionClient;
 import dev.jetlane.messaging.client.SubscriptionSettings;
 import dev.jetlane.refusal.Refused;
-import dev.jetlane.refusal.Refused.Reason;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.Records;
 import dev.jetlane.state.StoredLetter;
@@ -39,7 +37,7 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
     public static final int MAX_SUBSCRIPTIONS = 256;
 
     private static final Pattern NAME = Pattern.compile("[A-Za-z0-9][A-Za-z0-9_-]{0,63}");
-    private static final Duration PATIENCE = Duration.ofSeconds(10);
+    static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final Duration STATUS_PATIENCE = Duration.ofSeconds(1);
 
     private final Broker broker;
@@ -57,66 +55,98 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
     /** The start is fixed before this returns, so a subscription from the latest record gets all that follows. */
     @Override
     public boolean create(String topic, String name, SubscriptionSettings settings) {
-        String qualifiedName = qualifiedName(topic, name);
-        Subscription fresh = Subscription.of(
+        Subscription fresh = draft(topic, name, settings);
+        Optional<Subscription> stored = store.update(
+                fresh.qualifiedName(),
+                present ->
+                        Optional.of(present.map(existing -> ordinary(existing).with(settings))
+                                .orElseGet(() -> admit(fresh))));
+        return stored.orElseThrow().id().equals(fresh.id());
+    }
+
+    /** A new definition that has not been stored. Makes the topic where it is missing. */
+    public Subscription draft(String topic, String name, SubscriptionSettings settings) {
+        var deadLetters = new TopicPartition(broker.namespace().deadLetterTopic(qualifiedName(topic, name)), 0);
+        return Subscription.of(
                 topic,
                 name,
                 settings,
                 origin(topics.ensure(topic), Objects.requireNonNullElse(settings.from(), Start.LATEST)),
-                DeadLetterList.extentOf(
-                                broker, new TopicPartition(broker.namespace().deadLetterTopic(qualifiedName), 0))
-                        .end());
-        Optional<Subscription> stored = store.update(qualifiedName, present -> {
-            if (present.isEmpty() && store.all().size() >= MAX_SUBSCRIPTIONS) {
-                throw Refused.conflict("There may be %d subscriptions; delete one first", MAX_SUBSCRIPTIONS);
-            }
-            return Optional.of(present.map(existing -> existing.with(settings)).orElse(fresh));
-        });
-        return stored.orElseThrow().id().equals(fresh.id());
+                DeadLetterList.extentOf(broker, deadLetters).end());
+    }
+
+    /** Returns the draft, or refuses it where there is no room. Call it within the store's update. */
+    public Subscription admit(Subscription draft) {
+        if (store.all().size() >= MAX_SUBSCRIPTIONS) {
+            throw Refused.conflict("There may be %d subscriptions and webhooks; delete one first", MAX_SUBSCRIPTIONS);
+        }
+        return draft;
     }
 
     /** Moves the subscription back or forward. Leases end and attempts are forgotten; dead letters stay. */
     public void rewind(String topic, String name, Start to) {
-        String qualifiedName = require(qualifiedName(topic, name)).qualifiedName();
-        Subscription.Origin origin = origin(topics.require(topic), to);
-        store.update(qualifiedName, present -> present.map(existing -> existing.rewoundTo(origin)));
+        rewind(ordinary(require(qualifiedName(topic, name))), to);
+    }
+
+    public void rewind(Subscription subscription, Start to) {
+        Subscription.Origin origin = origin(topics.require(subscription.topic()), to);
+        store.update(
+                subscription.qualifiedName(),
+                present -> present.map(now -> now.id().equals(subscription.id()) ? now.rewoundTo(origin) : now));
         // Once the new owner answers, the earlier one is fenced, and can deliver nothing to other gateways' callers.
-        report(qualifiedName, OwnerRequest.Kind.REPORT);
+        report(subscription.qualifiedName(), OwnerRequest.Kind.REPORT);
     }
 
     /** Deletes the cursor and the consumer group. The topic and the dead-letter topic stay. */
     public void delete(String topic, String name) {
-        store.update(require(qualifiedName(topic, name)).qualifiedName(), present -> Optional.empty());
+        store.update(require(qualifiedName(topic, name)).qualifiedName(), present -> {
+            present.ifPresent(Subscriptions::ordinary);
+            return Optional.empty();
+        });
     }
 
     @Override
     public SubscriptionChannel channel(String topic, String name) {
         String qualifiedName = qualifiedName(topic, name);
-        return call -> send(qualifiedName, OwnerRequest.Kind.CALL, call, PATIENCE)
-                .thenApply(response -> {
-                    SubscriptionAnswer answer = requireNonNull(response.answer());
-                    if (answer.refusal() != null) {
-                        throw new Refused(Reason.CONFLICT, answer.refusal());
-                    }
-                    return answer;
-                });
+        return call ->
+                send(qualifiedName, OwnerRequest.Kind.CALL, call, PATIENCE).thenApply(OwnerResponse::accepted);
     }
 
-    /** All subscriptions, by topic and name. Waits about a second for jobs that do not answer. */
+    /** All subscriptions but the webhooks', by topic and name. Waits about a second for jobs that do not answer. */
     public List<SubscriptionStatus> status() {
-        List<CompletableFuture<SubscriptionStatus>> asked = new TreeMap<>(store.all())
-                .values().stream().map(each -> status(each, STATUS_PATIENCE)).toList();
+        return status(new TreeMap<>(store.all())
+                .values().stream().filter(each -> each.webhook() == null).toList());
+    }
+
+    /** In the order given. Waits about a second for jobs that do not answer. */
+    public List<SubscriptionStatus> status(List<Subscription> some) {
+        List<CompletableFuture<SubscriptionStatus>> asked =
+                some.stream().map(each -> status(each, STATUS_PATIENCE)).toList();
         return asked.stream().map(Subscriptions::await).toList();
     }
 
     public SubscriptionStatus status(String topic, String name) {
-        return await(status(require(qualifiedName(topic, name)), PATIENCE));
+        return status(ordinary(require(qualifiedName(topic, name))));
+    }
+
+    public SubscriptionStatus status(Subscription subscription) {
+        return await(status(subscription, PATIENCE));
     }
 
     private CompletableFuture<SubscriptionStatus> status(Subscription subscription, Duration patience) {
         return owners.send(() -> subscription, OwnerRequest.Kind.REPORT, null, patience)
                 .handle((response, silence) ->
                         SubscriptionStatus.of(subscription, silence == null ? response.report() : null));
+    }
+
+    /** Whoever could reach a webhook's subscription by its name could take its messages away, or change its retries. */
+    private static Subscription ordinary(Subscription subscription) {
+        if (subscription.webhook() != null) {
+            throw Refused.forbidden(
+                    "'%s' of topic '%s' is a webhook; look after it with 'jetlane webhooks', or use another name",
+                    subscription.name(), subscription.topic());
+        }
+        return subscription;
     }
 
     public boolean exists(String qualifiedName) {
@@ -167,7 +197,9 @@ public final class Subscriptions implements SubscriptionClient, AutoCloseable {
             return CompletableFuture.failedFuture(missing(qualifiedName));
         }
         Supplier<Subscription> definition =
-                () -> Optional.ofNullable(store.all().get(qualifiedName)).orElseThrow(() -> missing(qualifiedName));
+                () -> Optional.ofNullable(store.all().get(qualifiedName))
+                        .map(found -> call == null ? found : ordinary(found))
+                        .orElseThrow(() -> missing(qualifiedName));
         return owners.send(definition, kind, call, patience);
     }
 
