@@ -1,5 +1,8 @@
 package dev.jetlane.gateway;
 
+import dev.jetlane.gateway.admin.ErasureController;
+import dev.jetlane.gateway.topics.TombstoneController;
+
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.rollout.RolloutDriver;
@@ -56,11 +59,13 @@ import org.springframework.context.annotation.Import;
     MetricsConfiguration.class,
     DeadLetterController.class,
     DeploymentController.class,
+ErasureController.class,
     RouteController.class,
     StatusController.class,
     UpgradeController.class,
     ViewController.class,
     PublishController.class,
+TombstoneController.class,
     TopicController.class,
     SubscriptionController.class,
     WebhookController.class,

@@ -133,7 +133,7 @@ public final class ClusterMember implements AutoCloseable {
                 control,
                 code,
                 MemberServices.get(hazelcast, SqlMappings.class),
-                MemberServices.get(hazelcast, ViewCatalog.class).engine());
+                MemberServices.get(hazelcast, ViewCatalog.class));
         Supervisor supervisor = Supervisor.start(hazelcast, control, goals);
         services.add(Supervisor.class, member -> supervisor);
         session = new Session(hazelcast, supervisor);

@@ -196,11 +196,7 @@ class CrashSimulationTest {
         assertThat(broker.outputs).anyMatch(output -> output.headers().containsKey("jetlane.window.revision"));
 
         // Deployed again, it publishes only what the events since then change.
-        var again = new SimulatedBroker(
-                broker.ends.length, broker.checkpoint().shards().size());
-        IntStream.range(0, broker.ends.length)
-                .forEach(partition -> again.partitions.get(partition).addAll(broker.partitions.get(partition)));
-        System.arraycopy(broker.ends, 0, again.ends, 0, broker.ends.length);
+        SimulatedBroker again = broker.forAnotherVersion(broker.checkpoint().shards().size());
         appendTag(again, expected, NOW + 105, "k0", "new", random);
         new SimulatedRun<>(plan, again, broker.checkpoint(), random).finish(NOW + 6000, end);
         assertThat(again.outputs)

@@ -1,5 +1,11 @@
 package dev.jetlane.engine;
 
+import dev.jetlane.engine.erasure.Erasure;
+import dev.jetlane.engine.erasure.KeyDigests;
+import dev.jetlane.engine.event.Keys;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.engine.event.Activity;
@@ -33,7 +39,10 @@ final class SimulatedBroker implements SourceHistory {
     final long[] ends;
     final List<Letter> letters = new ArrayList<>();
     final List<Output> outputs = new ArrayList<>();
-    int cuts;
+    final List<Erasure> erasures = new ArrayList<>();
+final KeyDigests digests = new KeyDigests("simulated".getBytes(UTF_8));
+String author = "simulated";
+int cuts;
 
     private final Map<Integer, List<byte[]>> blocks = new HashMap<>();
     private final Map<Integer, Integer> copies = new HashMap<>();
@@ -59,7 +68,31 @@ final class SimulatedBroker implements SourceHistory {
                         json == null ? null : json.replace('\'', '"').getBytes(UTF_8)));
     }
 
-    @Override
+    private void appendDecided(Output event) {
+int partition = Keys.shardOf(event.key(), ends.length);
+partitions.get(partition).add(new SourceRecord(0, 0, partition, ends[partition]++, event.timestamp(), event.key().getBytes(UTF_8), event.value(), event.headers(), ""));
+}
+
+void erase(String key, long now) {
+var end = new Erasure.TopicEnd("id", true, LongStream.of(ends).boxed().toList());
+erasures.add(new Erasure(digests.subject(key), now, Map.of("in", end)));
+}
+
+/** The same topic and erasures, with an empty log. */
+SimulatedBroker forAnotherVersion(int shards) {
+var other = new SimulatedBroker(ends.length, shards);
+IntStream.range(0, ends.length).forEach(partition -> other.partitions.get(partition).addAll(partitions.get(partition)));
+System.arraycopy(ends, 0, other.ends, 0, ends.length);
+other.erasures.addAll(erasures);
+other.author = author + " again";
+return other;
+}
+
+Stream<byte[]> blocks() {
+return blocks.values().stream().flatMap(List::stream);
+}
+
+@Override
     public void read(int input, int partition, long from, long to, Consumer<SourceRecord> reader) {
         partitions.get(partition).stream()
                 .filter(record -> record.offset() >= from && record.offset() < to)
@@ -78,6 +111,7 @@ final class SimulatedBroker implements SourceHistory {
                 cuts++;
             }
             outputs.addAll(write.changes().outputs());
+write.changes().outputs().stream().filter(output -> output.topic().equals("in")).forEach(this::appendDecided);
         }
         letters.addAll(commit.letters());
         checkpoints.add(Checkpoint.read(commit.checkpoint().write()));
@@ -91,7 +125,7 @@ final class SimulatedBroker implements SourceHistory {
         var shard = new Shard<>(
                 plan.operation()
                         .operator(new ShardSetting(
-                                from, shards, new Publishing("simulated", true, published), new Activity())),
+                                from, shards, new Publishing(author, true, published), new Activity())),
                 from,
                 500);
         blocks.getOrDefault(from.shard(), List.of()).forEach(block -> shard.restore(Block.read(block)));

@@ -1,5 +1,8 @@
 package dev.jetlane.engine;
 
+import dev.jetlane.engine.event.AskedCommand;
+import dev.jetlane.engine.erasure.ErasedKeys;
+
 import dev.jetlane.engine.event.Activity;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.operator.Frontier;
@@ -38,6 +41,7 @@ final class SimulatedRun<E> {
 
     private final class Writer {
         final ShardGroup<E> group;
+final ErasedKeys erased;
 
         /** By router: an edge keeps the order of one sender's items, and no more. */
         final Map<Integer, Queue<Item<E>>> items = new HashMap<>();
@@ -45,9 +49,17 @@ final class SimulatedRun<E> {
         final List<Mark> marks = new ArrayList<>();
         Commit staged;
 
-        Writer(ShardGroup<E> group) {
-            this.group = group;
-        }
+        Writer(ShardGroup<E> group, ErasedKeys erased) {
+this.group = group;
+this.erased = erased;
+hear();
+}
+
+void hear() {
+for (int next = (int) erased.latest(); next < broker.erasures.size(); next++) {
+erased.add(next + 1, broker.erasures.get(next));
+}
+}
     }
 
     SimulatedRun(Plan<E> plan, SimulatedBroker broker, Checkpoint published, Random random) {
@@ -71,14 +83,17 @@ final class SimulatedRun<E> {
                     .filter(shard -> writerOfShard[shard.shard()] == writer)
                     .map(shard -> broker.restore(plan, shard, published, shards))
                     .toList();
-            writers.add(
-                    new Writer(new ShardGroup<>(plan, writer, own, start, broker, new Activity(), random.nextInt(5))));
+            var erased = new ErasedKeys(broker.digests);
+writers.add(new Writer(new ShardGroup<>(plan, writer, own, start, erased, broker, new Activity(), random.nextInt(5)), erased));
         }
     }
 
     void step(long now) {
         Writer writer = writers.get(random.nextInt(writers.size()));
-        switch (random.nextInt(8)) {
+        if (writer.erased.latest() < broker.erasures.size() && random.nextInt(25) == 0) {
+writer.hear();
+}
+switch (random.nextInt(8)) {
             case 0, 1 -> read(random.nextInt(read.length), now);
             case 2, 3 -> deliver(writer, random.nextInt(routers.size()), now);
             case 4 -> mark(writer);
@@ -108,12 +123,30 @@ final class SimulatedRun<E> {
             step(now);
         }
         for (Writer writer : writers) {
-            writer.group.advance(frontier);
-            commit(writer);
-            stage(writer, now);
-            commit(writer);
-        }
-    }
+            writer.hear();
+writer.group.advance(frontier);
+do {
+commit(writer);
+stage(writer, now);
+commit(writer);
+} while (writer.group.isErasing());
+}
+}
+
+/** A writer that is erasing lets it go unanswered. */
+void decide(AskedCommand command, long now) {
+writers.stream().filter(writer -> !writer.group.isErasing()).forEach(writer -> writer.group.decide(command, now));
+}
+
+void rewrite(long now) {
+for (Writer writer : writers) {
+writer.group.rewrite(1);
+while (writer.group.hasChanges()) {
+stage(writer, now);
+commit(writer);
+}
+}
+}
 
     private boolean isBehind(Writer writer) {
         TopicPosition position = writer.group.positions().get(0);

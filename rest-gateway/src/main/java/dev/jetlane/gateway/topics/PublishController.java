@@ -52,17 +52,19 @@ public final class PublishController {
         reserve(cost);
         try {
             List<Event> events = JsonEvents.read(body(request, start), keyField(request));
-            String idempotencyKey = request.getHeader("Idempotency-Key");
-            Receipt receipt = idempotencyKey == null
-                    ? publisher.publish(topic, events)
-                    : publisher.publish(topic, events, idempotencyKey);
-            return new Published(receipt.published(), receipt.position().toString());
+            return send(publisher, topic, events, request);
         } finally {
             budget.release(cost);
         }
     }
 
-    private void reserve(int cost) throws InterruptedException {
+    static Published send(Publisher publisher, String topic, List<Event> events, HttpServletRequest request) {
+String idempotencyKey = request.getHeader("Idempotency-Key");
+Receipt receipt = idempotencyKey == null ? publisher.publish(topic, events) : publisher.publish(topic, events, idempotencyKey);
+return new Published(receipt.published(), receipt.position().toString());
+}
+
+private void reserve(int cost) throws InterruptedException {
         if (waiting.tryAcquire()) {
             try {
                 if (budget.tryAcquire(cost, 5, TimeUnit.SECONDS)) {

@@ -1,5 +1,11 @@
 package dev.jetlane.testkit;
 
+import dev.jetlane.engine.erasure.ErasedKeys;
+import dev.jetlane.engine.erasure.Erasure;
+import java.util.HashMap;
+import dev.jetlane.engine.erasure.KeyDigests;
+import dev.jetlane.engine.shard.Letter;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -41,7 +47,9 @@ final class Folding<E> {
     private final ShardGroup<E> shard;
     private final NavigableMap<String, byte[]> rows = new TreeMap<>();
     private final Map<List<Object>, DeadLetter> failures = new LinkedHashMap<>();
-    private final List<DeadLetter> letters = new ArrayList<>();
+    private final List<Letter> letters = new ArrayList<>();
+private final KeyDigests digests = new KeyDigests("the test kit".getBytes(UTF_8));
+private final ErasedKeys erased = new ErasedKeys(digests);
     private long newest = Long.MIN_VALUE;
 
     /** Only the active version of a view publishes. */
@@ -59,11 +67,10 @@ final class Folding<E> {
         this.routers = IntStream.range(0, inputs.size())
                 .mapToObj(input -> new Router<>(plan, input, only.progress(), new int[1], setting.activity()))
                 .toList();
-        SourceHistory none = (input, partition, from, to, reader) -> {
-            throw new IllegalStateException("A shard that is always careful reads nothing again");
-        };
+        // A shard that is always careful, and has read all there is before an erasure, has nothing to read again.
+SourceHistory none = (input, partition, from, to, reader) -> {};
         var shards = List.of(new Shard<>(plan.operation().operator(setting), only, Shard.LOG_SLACK));
-        this.shard = new ShardGroup<>(plan, 0, shards, start, none, setting.activity(), Integer.MAX_VALUE);
+        this.shard = new ShardGroup<>(plan, 0, shards, start, erased, none, setting.activity(), Integer.MAX_VALUE);
     }
 
     static String changesOf(String view) {
@@ -85,7 +92,7 @@ final class Folding<E> {
 
     /** Those for records, and then those for states that give no row or result. */
     Stream<DeadLetter> deadLetters() {
-        return Stream.concat(letters.stream(), failures.values().stream());
+        return Stream.concat(letters.stream().map(letter -> new DeadLetter(plan.name(), text(letter.source().key()), requireNonNullElse(text(letter.source().value()), ""), letter.reason())), failures.values().stream());
     }
 
     /** Returns whether it reads the record's topic. */
@@ -112,7 +119,15 @@ final class Folding<E> {
                 : AskedCommand.Answer.refusing(500, "The view '%s' decides no commands".formatted(plan.name()));
     }
 
-    /** When something is next due; a time that has passed says nothing. */
+    /** It takes effect with the next commit. */
+void erase(String key, long now) {
+var ends = new HashMap<String, Erasure.TopicEnd>();
+shard.positions().forEach(input -> ends.put(input.topic(), new Erasure.TopicEnd(input.id(), true, List.of(input.next(0)))));
+erased.add(erased.latest() + 1, new Erasure(digests.subject(key), now, ends));
+letters.removeIf(letter -> shard.isErased(letter, now));
+}
+
+/** When something is next due; a time that has passed says nothing. */
     long waitsUntil() {
         return shard.waitsUntil();
     }
@@ -127,12 +142,7 @@ final class Folding<E> {
         newest = newest == Long.MIN_VALUE ? newest : newest + quietMillis;
         shard.advance(new Frontier(Math.min(newest, now), allRead ? now : Long.MIN_VALUE, Long.MAX_VALUE));
         Commit commit = shard.stageUnstored(now);
-        commit.letters()
-                .forEach(letter -> letters.add(new DeadLetter(
-                        plan.name(),
-                        text(letter.source().key()),
-                        requireNonNullElse(text(letter.source().value()), ""),
-                        letter.reason())));
+        letters.addAll(commit.letters());
         var outputs = new ArrayList<Output>();
         for (Commit.ShardWrite write : commit.writes()) {
             write.changes().failures().forEach(this::list);

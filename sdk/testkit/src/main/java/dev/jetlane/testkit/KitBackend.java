@@ -1,5 +1,9 @@
 package dev.jetlane.testkit;
 
+import dev.jetlane.engine.erasure.ErasureRules;
+import dev.jetlane.api.View;
+import dev.jetlane.api.spec.ViewBody;
+
 import static java.util.Objects.requireNonNullElse;
 
 import dev.jetlane.api.Page;
@@ -29,7 +33,8 @@ final class KitBackend implements Backend {
     private static final int MAX_RECORDS_AT_ONCE = 1_000_000;
 
     private final List<Folding<?>> foldings = new ArrayList<>();
-    private final Map<String, List<Published>> topics = new HashMap<>();
+    private final List<FoldSpec> specs;
+private final Map<String, List<Published>> topics = new HashMap<>();
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
 
     private record Names(String loop) implements OwnTopics {
@@ -41,6 +46,7 @@ final class KitBackend implements Backend {
 
     /** Of a view's versions, the one that was declared last is active. */
     KitBackend(List<FoldSpec> specs, Binding binding) {
+this.specs = specs;
         for (int i = 0; i < specs.size(); i++) {
             FoldSpec spec = specs.get(i);
             boolean last = specs.subList(i + 1, specs.size()).stream()
@@ -126,7 +132,23 @@ final class KitBackend implements Backend {
         return answer.event();
     }
 
-    List<Published> published(String topic) {
+    void erase(String name, String key) {
+List<FoldSpec> versions = specs.stream().filter(spec -> spec.name().equals(name)).toList();
+if (versions.isEmpty()) {
+throw new IllegalArgumentException("No view or window is named '%s'".formatted(name));
+}
+for (FoldSpec spec : versions) {
+ViewBody<?> body = spec instanceof ViewSpec<?> view ? view.body() : null;
+ErasureRules.requireKey(key, body instanceof ViewBody.Windowed);
+if (body != null && !body.sources().isEmpty()) {
+throw new IllegalArgumentException(ErasureRules.followsSources(name, body.sources().stream().map(View::name).toList()));
+}
+}
+foldings.stream().filter(folding -> folding.plan().name().equals(name)).forEach(folding -> folding.erase(key, now.toEpochMilli()));
+settle(new ArrayDeque<>(), 0);
+}
+
+List<Published> published(String topic) {
         return List.copyOf(topics.getOrDefault(topic, List.of()));
     }
 

@@ -89,7 +89,17 @@ public final class TestKit {
         return events.published(topic);
     }
 
-    public List<DeadLetter> deadLetters() {
+    /** As {@code jetlane erase}: the key leaves every version of the view, the views on it, and its dead letters. */
+public void erase(View<?> view, String key) {
+erase(view.name(), key);
+}
+
+/** The same for a view or a window, by its name. */
+public void erase(String name, String key) {
+events.erase(name, key);
+}
+
+public List<DeadLetter> deadLetters() {
         return events.deadLetters();
     }
 

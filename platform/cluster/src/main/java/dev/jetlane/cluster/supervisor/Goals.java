@@ -1,5 +1,9 @@
 package dev.jetlane.cluster.supervisor;
 
+import dev.jetlane.cluster.erasure.ErasureProgress;
+import dev.jetlane.cluster.erasure.ErasureSteps;
+import dev.jetlane.cluster.views.ViewCatalog;
+
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.cluster.code.DeployedCode;
 import dev.jetlane.cluster.control.Control;
@@ -35,6 +39,7 @@ public final class Goals {
 
     private static final Duration DRAIN = Duration.ofSeconds(15);
     private static final Duration ABANDONED = Duration.ofMinutes(10);
+private static final Duration ERASURE_CHECK = Duration.ofSeconds(1);
 
     private final HazelcastInstance member;
     private final Broker broker;
@@ -43,6 +48,7 @@ public final class Goals {
     private final SqlMappings mappings;
     private final FoldGoals folds;
     private final JarStore jars;
+private final ErasureSteps erasures;
     private final PipelineGoals pipelines;
 
     private volatile List<String> unusedJars = List.of();
@@ -54,13 +60,14 @@ public final class Goals {
             Control control,
             DeployedCode deployed,
             SqlMappings mappings,
-            Views views) {
+            ViewCatalog views) {
         this.member = member;
         this.broker = broker;
         this.control = control;
 
         this.mappings = mappings;
-        this.folds = new FoldGoals(broker, control, deployed, views);
+        this.folds = new FoldGoals(broker, control, deployed, views.engine());
+this.erasures = new ErasureSteps(member, broker, control, views);
         this.jars = new JarStore(broker);
         this.pipelines = new PipelineGoals(member, control, deployed);
     }
@@ -93,7 +100,15 @@ public final class Goals {
                 .values()
                 .forEach(gone -> goals.put(gone.jobName(), new Goal.Stop(gone, () -> {}, () -> remove(gone))));
 
-        goals.put("SQL mappings", new Goal.Repeat(state.revision(), Duration.ofSeconds(3), this::expose));
+        state.all(ErasureProgress.ALL).forEach((view, progress) -> {
+if (progress.applied() < progress.recorded()) {
+goals.put(ErasureSteps.applying(view), new Goal.Repeat(progress, ERASURE_CHECK, () -> erasures.apply(view)));
+}
+if (progress.purged() < progress.applied()) {
+goals.put("purging the topics of " + view, new Goal.Repeat(progress, ERASURE_CHECK, () -> erasures.purge(view)));
+}
+});
+goals.put("SQL mappings", new Goal.Repeat(state.revision(), Duration.ofSeconds(3), this::expose));
         goals.put("unused jars", new Goal.Repeat("", ABANDONED, this::sweepJars));
         return goals;
     }

@@ -103,7 +103,7 @@ public final class ViewCatalog {
     }
 
     /** Completes when a view has all that the views which it is built on have committed by now. */
-    CompletableFuture<Void> catchesUpWithSources(ViewUnit view, Duration timeout) {
+    public CompletableFuture<Void> catchesUpWithSources(ViewUnit view, Duration timeout) {
         return chains.catchesUp(view, timeout).orTimeout(timeout.toNanos(), TimeUnit.NANOSECONDS);
     }
 

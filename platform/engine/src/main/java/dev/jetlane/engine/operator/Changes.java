@@ -18,8 +18,17 @@ public record Changes(
         this(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
     }
 
-    /** Notes what it means that one entry has replaced another. */
-    void stored(@Nullable Entry before, Entry after) {
+    /** Adds what has changed after these. */
+public void addAll(Changes later) {
+entries.addAll(later.entries);
+outputs.addAll(later.outputs);
+rows.addAll(later.rows);
+failures.addAll(later.failures);
+abandoned.addAll(later.abandoned);
+}
+
+/** Notes what it means that one entry has replaced another. */
+    public void stored(@Nullable Entry before, Entry after) {
         if (!after.showsSameRow(before)) {
             rows.add(after);
         }

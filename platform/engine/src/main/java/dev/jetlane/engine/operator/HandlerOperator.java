@@ -33,7 +33,7 @@ public final class HandlerOperator<S> implements Operator<Object> {
     private final EntryTally tally = new EntryTally();
     private final Cells<Consumer<S>, S> cells;
     private final Receipts receipts = new Receipts(tally);
-    private final Schedule timers = new Schedule();
+    private final HandlerTimers timers;
     private List<Output> outputs = new ArrayList<>();
     private Frontier frontier = Frontier.START;
     private long restUntil = Long.MIN_VALUE;
@@ -43,6 +43,7 @@ public final class HandlerOperator<S> implements Operator<Object> {
         this.rules = rules;
         this.publishing = setting.publishing();
         this.activity = setting.activity();
+this.timers = new HandlerTimers(publishing);
         this.cells = new Cells<>(rules.folder(), tally);
     }
 
@@ -51,14 +52,13 @@ public final class HandlerOperator<S> implements Operator<Object> {
         var event = (Item.Event<Object>) item;
         SourceRecord record = event.source();
         boolean decided = event.branch() >= rules.firstDecision;
-        if (decided && publishing.author().equals(record.headers().get(AskedCommand.AUTHOR_HEADER))) {
+        if (decided && care != Care.AGAIN && hasDecided(record)) {
             return;
         }
         activity.begin(event.key());
         // Whoever decided an event has emitted for it.
         boolean muted = (decided && record.headers().containsKey(AskedCommand.AUTHOR_HEADER))
-                || !publishing.active()
-                || (care != Care.REPLAY && publishing.wasSeen(event.key(), record));
+                || !publishing.active() || care == Care.AGAIN || (care != Care.REPLAY && publishing.wasSeen(event.key(), record));
         Cell<S> cell = cells.touch(event.key());
         var context = new HandlerContext(rules, cell, event.time(), event.nanos(), record, muted);
         run(cell, context, state -> rules.handlers.get(event.branch()).handle(state, event.value(), context));
@@ -73,7 +73,17 @@ public final class HandlerOperator<S> implements Operator<Object> {
         }
     }
 
-    private void run(Cell<S> cell, HandlerContext context, Consumer<S> handler) {
+    @Override
+public boolean hasDecided(SourceRecord record) {
+return publishing.author().equals(record.headers().get(AskedCommand.AUTHOR_HEADER));
+}
+
+@Override
+public String keyOf(Entry entry) {
+return entry.slice() == Receipts.KIND ? Receipts.keyIn(entry.key()) : entry.key();
+}
+
+private void run(Cell<S> cell, HandlerContext context, Consumer<S> handler) {
         cells.changeCarefully(cell, before -> {
             S state = before == null ? rules.create.create() : before;
             handler.accept(state);
@@ -160,12 +170,10 @@ public final class HandlerOperator<S> implements Operator<Object> {
     public boolean isDue() {
         long through = frontier.readThrough();
         return retryFailures != null
-                || (through > restUntil && (timers.next() <= firesUpTo() || receipts.nextExpiry() <= through));
+                || (through > restUntil && (timers.next() <= HandlerTimers.firesUpTo(frontier) || receipts.nextExpiry() <= through));
     }
 
-    private long firesUpTo() {
-        return Math.min(frontier.readThrough(), frontier.timersUpTo());
-    }
+    
 
     @Override
     public void revisitFailures(boolean retry) {
@@ -178,7 +186,7 @@ public final class HandlerOperator<S> implements Operator<Object> {
             revisit(retryFailures, stamp, changes);
         }
         boolean fired = false;
-        for (String key : timers.dueBy(firesUpTo())) {
+        for (String key : timers.dueKeys(frontier)) {
             fired |= fire(cells.touch(key));
         }
         // What is due but was stored too lately waits for the frontier to move.
@@ -186,11 +194,7 @@ public final class HandlerOperator<S> implements Operator<Object> {
         for (Cell<S> cell : cells.touched()) {
             if (cell.changed) {
                 activity.begin(cell.key);
-                List<Timer> stored = cell.notes.timers().stream()
-                        .map(timer -> timer.setAt() == Timer.NOT_STORED
-                                ? new Timer(timer.name(), timer.due(), stamp, timer.inherited(), null)
-                                : timer)
-                        .toList();
+                List<Timer> stored = HandlerTimers.storedAt(stamp, cell.notes.timers());
                 changes.entries()
                         .add(ViewOperator.entry(
                                 rules.folder(),
@@ -223,12 +227,12 @@ public final class HandlerOperator<S> implements Operator<Object> {
     /** Fires the key's timers in the order in which they are due, and returns whether there were any. */
     private boolean fire(Cell<S> cell) {
         boolean fired = false;
-        for (Timer timer = next(cell.notes); timer != null && isReached(timer); timer = next(cell.notes)) {
+        for (Timer timer = HandlerTimers.reached(cell.notes, frontier); timer != null; timer = HandlerTimers.reached(cell.notes, frontier)) {
             Timer own = timer;
             fired = true;
             activity.begin(cell.key);
             var context = new HandlerContext(
-                    rules, cell, own.due(), 0, null, !publishing.active() || wasFired(cell.key, own));
+                    rules, cell, own.due(), 0, null, !publishing.active() || timers.wasFired(cell.key, own));
             context.cancel(own.name());
             try {
                 // A version that was carried over may have timers, and no handler for them.
@@ -248,31 +252,7 @@ public final class HandlerOperator<S> implements Operator<Object> {
         return fired;
     }
 
-    private boolean isReached(Timer timer) {
-        return timer.due() <= firesUpTo() && timer.setAt() <= frontier.readThrough();
-    }
-
-    /** The earlier publisher had fired all of its timers that were due before its next one, and before it stopped. */
-    private boolean wasFired(String key, Timer timer) {
-        ShardCheckpoint before = publishing.beforeFor(key);
-        long stoppedAt = publishing.before() == null ? 0 : publishing.before().stamp();
-        return before != null
-                && (timer.inherited() || timer.setAt() <= stoppedAt)
-                && timer.due() < Math.min(before.summary().nextTimer(), stoppedAt + 1);
-    }
-
-    private static @Nullable Timer next(Entry.Notes notes) {
-        Timer first = null;
-        for (Timer timer : notes.timers()) {
-            first = timer.failure() == null && (first == null || timer.due() < first.due()) ? timer : first;
-        }
-        return first;
-    }
-
-    private static long dueOf(@Nullable Entry entry) {
-        Timer next = entry == null ? null : next(entry.notes());
-        return next == null ? Long.MAX_VALUE : next.due();
-    }
+    
 
     @Override
     public void settle(long stamp, Changes changes) {
@@ -287,7 +267,7 @@ public final class HandlerOperator<S> implements Operator<Object> {
             return null;
         }
         Entry before = cells.store(entry);
-        timers.move(before == null ? entry.key() : before.key(), dueOf(before), dueOf(entry));
+        timers.replace(before, entry);
         return before;
     }
 

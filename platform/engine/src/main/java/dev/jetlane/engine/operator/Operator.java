@@ -1,5 +1,7 @@
 package dev.jetlane.engine.operator;
 
+import dev.jetlane.engine.event.SourceRecord;
+
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.stored.Entry;
@@ -18,8 +20,9 @@ public sealed interface Operator<E>
         /** Pays for a copy of the state, so that a failure changes nothing. */
         CAREFUL,
         /** Careful, for a dead letter that comes long after its neighbours. */
-        REPLAY
-    }
+        REPLAY,
+/** Careful, for an item whose effect an erasure has removed. What it has emitted is not emitted again. */
+AGAIN }
 
     /**
      * Applies an event or a deletion.
@@ -28,7 +31,17 @@ public sealed interface Operator<E>
      */
     void apply(Item<E> item, Care care, long now);
 
-    default boolean decidesCommands() {
+    /** The key whose events made a stored entry. */
+default String keyOf(Entry entry) {
+return entry.key();
+}
+
+/** Whether the record is an event that this deployment decided, and so had applied before it was written. */
+default boolean hasDecided(SourceRecord record) {
+return false;
+}
+
+default boolean decidesCommands() {
         return false;
     }
 
@@ -71,7 +84,7 @@ public sealed interface Operator<E>
     /** Goes back to the last staging. */
     void rewind();
 
-    /** Takes a stored entry, in log order. */
+    /** Takes a stored entry, in log order. Nothing may have changed since the last staging. */
     void restore(Entry entry);
 
     /** Ways to get each entry as it is stored when asked, or null once it is gone. */

@@ -1,5 +1,6 @@
 package dev.jetlane.engine.operator;
 
+
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.stored.Entry;
 import java.nio.ByteBuffer;
@@ -52,7 +53,12 @@ final class Receipts {
         return id + "\n" + key;
     }
 
-    long nextExpiry() {
+    /** An id has no line feed, since it comes from a header or from us. */
+static String keyIn(String name) {
+return name.substring(name.indexOf('\n') + 1);
+}
+
+long nextExpiry() {
         return expiry.next();
     }
 

@@ -17,6 +17,7 @@ public record Commit(Checkpoint checkpoint, List<ShardWrite> writes, List<Letter
      * @param blocks the changed entries, and perhaps unchanged ones that are written again
      * @param beginsCopy whether every entry is written again from the first of these blocks on
      * @param endsCopy whether that is done, so that the log can be cut where it began
+     * @param rewrite the order for which that is being done, or 0
      */
-    public record ShardWrite(int shard, Changes changes, List<Block> blocks, boolean beginsCopy, boolean endsCopy) {}
+    public record ShardWrite(int shard, Changes changes, List<Block> blocks, boolean beginsCopy, boolean endsCopy, long rewrite) {}
 }

@@ -120,13 +120,26 @@ public final class Shard<E> {
         }
     }
 
-    boolean isDue() {
+    /** Counts nothing, and makes no letter: the item has had its turn at both. */
+void applyAgain(Item<E> item, long now) {
+try {
+operator.apply(item, Operator.Care.AGAIN, now);
+} catch (Unreadable failed) {
+// It has changed nothing.
+}
+}
+
+/** Has the next stagings write every entry again, so that all of the log before them can be cut. */
+void rewrite(long order) {
+cleaner.rewrite(order);
+}
+
+boolean isDue() {
         return operator.isDue() || cleaner.isCopying();
     }
 
-    /** The second half of a staging; see {@link Operator#settle}. Null where there is nothing to write. */
-    Commit.@Nullable ShardWrite settle(long stamp, Changes changes) {
-        operator.settle(stamp, changes);
+    /** Ends a staging whose changes are settled. Null where there is nothing to write. */
+Commit.@Nullable ShardWrite write(long stamp, Changes changes) {
         Commit.ShardWrite write = cleaner.write(index(), stamp, changes, operator);
         staged = new ShardSummary(
                 index(),

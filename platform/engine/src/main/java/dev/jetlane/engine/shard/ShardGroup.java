@@ -1,5 +1,7 @@
 package dev.jetlane.engine.shard;
 
+import dev.jetlane.engine.erasure.ErasedKeys;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -40,27 +42,24 @@ public final class ShardGroup<E> {
     /** For how many items a group is careful, at its start and after a failure. */
     public static final int CAREFUL_ITEMS = 50_000;
 
-    /** Items should wait for a staging from this many bytes of dead letters on. */
-    private static final long FULL_BYTES = 8 << 20;
-
-    private final Plan<E> plan;
-    private final List<Shard<E>> shards;
-    private final List<@Nullable Shard<E>> byIndex;
-    private final PositionTracker positions;
+    private final OwnShards<E> own;
+private final List<Shard<E>> shards;
+private final KeyEraser<E> eraser;
+private final UnstagedLetters letters;
+private final PositionTracker positions;
     private final SourceHistory history;
     private final Activity activity;
     private final String logId;
     private final int carefulItems;
-    private List<Letter> letters = new ArrayList<>();
-    private long letterBytes;
+    
     private ShardProgress staged;
     private long stamp;
-    private LetterCursor cursor;
-    private LetterCursor cursorOnRewind;
+    
     private long watermark = Long.MIN_VALUE;
     private String feed = "";
     private int carefulFor;
     private boolean changed;
+private boolean decided;
 
     @SuppressWarnings("unused") // Written so that the compiler keeps the reads of fetchAhead.
     private int fetched;
@@ -69,37 +68,33 @@ public final class ShardGroup<E> {
      * Takes over restored shards.
      *
      * @param start the checkpoint of all shards, from whose least positions the sources read
+     * @param erased the view's erasures so far. The group's thread may add more at any time
      */
     public ShardGroup(
             Plan<E> plan,
             int writer,
             List<Shard<E>> shards,
-            Checkpoint start,
-            SourceHistory history,
+            Checkpoint start, ErasedKeys erased, SourceHistory history,
             Activity activity,
             int carefulItems) {
         this.carefulItems = carefulItems;
         this.carefulFor = carefulItems;
-        this.plan = plan;
-        this.shards = shards;
-        this.byIndex = new ArrayList<>(Collections.nCopies(start.shards().size(), null));
-        shards.forEach(shard -> byIndex.set(shard.index(), shard));
+        this.own = new OwnShards<>(plan, shards, start.shards().size(), activity);
+this.shards = shards;
         this.staged = start.least();
         this.positions = new PositionTracker(writer, staged.inputs());
         this.history = history;
         this.activity = activity;
         this.logId = start.logId();
         this.stamp = start.stamp();
-        this.cursor = staged.letters();
-        this.cursorOnRewind = cursor;
+        this.letters = new UnstagedLetters(staged.letters());
+this.eraser = new KeyEraser<>(erased, own, staged, history, activity);
     }
 
     /** Reads a record whose items could not travel here as objects. Its router found at least one for the given shard. */
     public Item<E> readAgain(SourceRecord record, int shard, EventReader.Reading reading) {
-        List<Item<E>> own = read(record, reading.now(), reading.foreignKeys());
-        return own.isEmpty()
-                ? new Item.Rejection<>(record, shard, "The event differs each time that it is read")
-                : Item.Several.of(record, own);
+        List<Item<E>> items = own.read(record, reading.now(), reading.foreignKeys());
+return items.isEmpty() ? new Item.Rejection<>(record, shard, "The event differs each time that it is read") : Item.Several.of(record, items);
     }
 
     /** Takes the next items that were routed to this writer. A few dozen at a time fold fastest. */
@@ -107,7 +102,7 @@ public final class ShardGroup<E> {
         int seen = 0;
         for (Item<E> item : items) {
             if (item instanceof Item.Event<E> event) {
-                seen += shardOf(item).operator().fetchAhead(event.key());
+                seen += own.of(item).operator().fetchAhead(event.key());
             }
         }
         fetched = seen;
@@ -127,9 +122,10 @@ public final class ShardGroup<E> {
         positions.add(mark);
     }
 
-    private Shard<E> shardOf(Item<E> item) {
-        return requireNonNull(byIndex.get(item.shard()));
-    }
+    /** Whether an erasure waits for a staging. No command may be decided meanwhile, or it would wait for ever. */
+public boolean isErasing() {
+return eraser.isDue();
+}
 
     /** Whether {@link #decide} may be called. All that earlier versions decided must have been read first. */
     public boolean decidesCommands() {
@@ -138,12 +134,13 @@ public final class ShardGroup<E> {
 
     /** Null for a key that is another writer's. The answer must not be given before the next staging is committed. */
     public AskedCommand.@Nullable Answer decide(AskedCommand command, long now) {
-        Shard<E> shard = byIndex.get(Keys.shardOf(command.key(), byIndex.size()));
+        Shard<E> shard = own.owning(command.key());
         if (shard == null) {
             return null;
         }
         changed = true;
-        AskedCommand.Answer answer = shard.operator().decide(command, now);
+decided = true;
+AskedCommand.Answer answer = shard.operator().decide(command, now);
         activity.end();
         return answer;
     }
@@ -153,35 +150,22 @@ public final class ShardGroup<E> {
             several.items().forEach(one -> apply(one, care, now));
             return;
         }
-        Shard<E> shard = shardOf(item);
-        if (care != Operator.Care.REPLAY && shard.hasApplied(item.source())) {
+        Shard<E> shard = own.of(item);
+if ((care != Operator.Care.REPLAY && shard.hasApplied(item.source())) || eraser.covers(item)) {
             return;
         }
         String reason = shard.apply(item, care, now);
         if (reason != null) {
-            byte[] value = item.source().value();
             letters.add(new Letter(item.source(), reason));
-            letterBytes += 256 + 2L * reason.length() + (value == null ? 0 : value.length);
             carefulFor = item instanceof Item.Rejection ? carefulFor : carefulItems;
         }
     }
 
-    /** The record's items for this group's shards. */
-    private List<Item<E>> read(SourceRecord record, long now, boolean foreignKeys) {
-        activity.begin(record);
-        var items = new ArrayList<Item<E>>(1);
-        plan.inputs()
-                .get(record.input())
-                .read(record, new EventReader.Reading(byIndex.size(), now, foreignKeys), items);
-        items.removeIf(item -> byIndex.get(item.shard()) == null);
-        return items;
-    }
+    
 
     private void rewind(long now) {
         shards.forEach(Shard::rewind);
-        letters = new ArrayList<>();
-        letterBytes = 0;
-        cursor = cursorOnRewind;
+letters.rewind();
         carefulFor = carefulItems;
         List<TopicPosition> reached = positions.positions();
         for (int input = 0; input < reached.size(); input++) {
@@ -190,26 +174,27 @@ public final class ShardGroup<E> {
                 PartitionPosition to = partitions.get(partition);
                 activity.end();
                 history.read(input, partition, staged.inputs().get(input).next(partition), to.next(), record -> {
-                    read(record, now, to.foreignKeys()).forEach(item -> apply(item, Operator.Care.CAREFUL, now));
+                    own.read(record, now, to.foreignKeys()).forEach(item -> apply(item, Operator.Care.CAREFUL, now));
                     activity.end();
                 });
             }
         }
     }
 
-    /** Begins a replay, or discards letters. An order that is not the next one is ignored, so it may be sent again. */
+    /** Begins a replay or a sift, or discards letters. An order that is not the next one is ignored, so it may be sent again. */
     public void order(LetterCursor order) {
-        if (order.order() == cursor.order() + 1 && !cursor.isReplaying() && cursor.equals(staged.letters())) {
-            cursor = order;
-            cursorOnRewind = order;
+        LetterCursor cursor = letters.cursor();
+if (order.order() == cursor.order() + 1 && !cursor.isReplaying() && cursor.equals(staged.letters())) {
+            letters.follow(order);
             changed = true;
-            shards.forEach(shard -> shard.operator().revisitFailures(order.replay()));
+            if (!order.sift()) {
+shards.forEach(shard -> shard.operator().revisitFailures(order.replay()));
+}
         }
     }
 
     /** While this is replaying, the caller must give the letters from its position on to {@link #replay}. */
-    public LetterCursor letterCursor() {
-        return cursor;
+    public LetterCursor letterCursor() { return letters.cursor();
     }
 
     /**
@@ -217,21 +202,16 @@ public final class ShardGroup<E> {
      */
     public void replay(Map<Long, Letter> found, long reached, long now) {
         List<TopicPosition> inputs = positions.positions();
-        // Writers add letters side by side, so their topic does not keep the order of the source.
-        var inOrder = Map.Entry.<Long, Letter>comparingByValue(
-                Comparator.comparingInt((Letter letter) -> letter.source().input())
-                        .thenComparingInt(letter -> letter.source().partition())
-                        .thenComparingLong(letter -> letter.source().arrival().offset()));
         try {
-            found.entrySet().stream().sorted(inOrder).forEach(letter -> {
-                for (Item<E> item : itemsOf(letter.getValue(), inputs, now)) {
-                    LetterCursor had = shardOf(item).restoredAt().letters();
-                    if (had.order() < cursor.order() || had.position() <= letter.getKey()) {
-                        apply(item, Operator.Care.REPLAY, now);
-                    }
-                }
-            });
-            cursor = cursor.at(reached);
+UnstagedLetters.inSourceOrder(found).forEach(letter -> {
+
+if (!letters.cursor().sift()) {
+own.own(own.readForAll(letter.getValue(), inputs, now)).stream().filter(item -> awaits(own.of(item), letter.getKey())).forEach(item -> apply(item, Operator.Care.REPLAY, now));
+} else if (awaits(own.at(0), letter.getKey()) && !isErased(letter.getValue(), inputs, now)) {
+letters.add(letter.getValue());
+}
+});
+letters.reach(reached);
             changed = true;
         } catch (Rewind cause) {
             rewind(now);
@@ -239,18 +219,25 @@ public final class ShardGroup<E> {
         activity.end();
     }
 
-    private List<Item<E>> itemsOf(Letter letter, List<TopicPosition> inputs, long now) {
-        SourceRecord record = letter.source();
-        if (record.partition() == Letter.NO_PARTITION) {
-            return byIndex.get(0) == null ? List.of() : List.of(new Item.Rejection<>(record, 0, letter.reason()));
-        }
-        List<PartitionPosition> partitions = inputs.get(record.input()).partitions();
-        return read(
-                record,
-                now,
-                record.partition() < partitions.size()
-                        && partitions.get(record.partition()).foreignKeys());
-    }
+    /** Whether an erasure covers the letter, whichever writer has its key. */
+public boolean isErased(Letter letter, long now) {
+return isErased(letter, positions.positions(), now);
+}
+
+private boolean isErased(Letter letter, List<TopicPosition> inputs, long now) {
+return own.readForAll(letter, inputs, now).stream().anyMatch(eraser::covers);
+}
+
+/** Whether the shard is this group's, and had not had the letter at this offset when it was restored. */
+private boolean awaits(@Nullable Shard<E> shard, long offset) {
+LetterCursor had = shard == null ? null : shard.restoredAt().letters();
+return had != null && (had.order() < letters.cursor().order() || had.position() <= offset);
+}
+
+/** Writes every entry again with the next stagings, whose writes name this order. */
+public void rewrite(long order) {
+shards.forEach(shard -> shard.rewrite(order));
+}
 
     /** From when the group needs to be told of the frontier; {@link Long#MAX_VALUE} for never. */
     public long waitsUntil() {
@@ -279,7 +266,7 @@ public final class ShardGroup<E> {
     /** Whether a staging would have anything to commit, if only positions. */
     public boolean hasChanges() {
         positions.settle();
-        return changed || positions.hasMoved() || shards.stream().anyMatch(Shard::isDue);
+        return changed || eraser.isDue() || positions.hasMoved() || shards.stream().anyMatch(Shard::isDue);
     }
 
     /** Whether the frontier has left work for a staging, such as timers to fire. */
@@ -288,7 +275,7 @@ public final class ShardGroup<E> {
     }
 
     public boolean isFull() {
-        return letterBytes >= FULL_BYTES;
+        return letters.isFull();
     }
 
     /** Says that all rows so far are published for this spell, which the next stagings note. */
@@ -297,7 +284,7 @@ public final class ShardGroup<E> {
         feed = spell;
     }
 
-    /** Hands over everything since the last call. Where that cannot be committed, the group must be dropped. */
+    /** Hands over everything since the last call. That must be committed before the next call, or the group be dropped. */
     public Commit stage(long now) {
         return stageAt(Math.max(now, stamp + 1), now);
     }
@@ -316,21 +303,25 @@ public final class ShardGroup<E> {
             rewind(now);
             changes = prepare();
         }
-        staged = new ShardProgress(positions(), cursor, watermark, feed);
+        for (int i = 0; i < shards.size(); i++) {
+shards.get(i).operator().settle(stamp, changes.get(i));
+}
+if (eraser.isDue() && !decided) {
+eraser.apply(stamp, positions(), changes, now);
+}
+staged = new ShardProgress(positions(), letters.cursor(), watermark, feed, eraser.applied());
         var writes = new ArrayList<Commit.ShardWrite>();
         var checkpoints = new ArrayList<ShardCheckpoint>();
         var reached = new HashMap<ShardProgress, ShardProgress>();
         for (int i = 0; i < shards.size(); i++) {
             Shard<E> shard = shards.get(i);
-            Optional.ofNullable(shard.settle(stamp, changes.get(i))).ifPresent(writes::add);
-            changes.get(i).abandoned().forEach(entry -> letters.add(letterOf(entry)));
+            Optional.ofNullable(shard.write(stamp, changes.get(i))).ifPresent(writes::add);
+            changes.get(i).abandoned().forEach(letters::addAbandoned);
             checkpoints.add(new ShardCheckpoint(
                     reached.computeIfAbsent(shard.restoredAt(), staged::furthest), shard.summary()));
         }
-        var commit = new Commit(new Checkpoint(stamp, logId, checkpoints), writes, letters);
-        letters = new ArrayList<>();
-        letterBytes = 0;
-        cursorOnRewind = cursor;
+        var commit = new Commit(new Checkpoint(stamp, logId, checkpoints), writes, letters.stage());
+decided = false;
         changed = false;
         positions.staged();
         return commit;
@@ -347,10 +338,5 @@ public final class ShardGroup<E> {
         return all;
     }
 
-    private static Letter letterOf(Entry failed) {
-        var slice = new SourceRecord(
-                0, 0, Letter.NO_PARTITION, -1, failed.slice(), failed.key().getBytes(UTF_8), null);
-        return new Letter(
-                slice, failed.notes().failure() + "; its state is no longer kept, so a replay cannot make it");
-    }
+    
 }

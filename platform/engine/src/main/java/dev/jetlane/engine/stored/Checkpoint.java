@@ -1,5 +1,7 @@
 package dev.jetlane.engine.stored;
 
+import tools.jackson.databind.DeserializationFeature;
+
 import com.fasterxml.jackson.annotation.JsonAutoDetect;
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.ArrayList;
@@ -24,6 +26,7 @@ import tools.jackson.databind.json.JsonMapper;
 public record Checkpoint(long stamp, String logId, List<ShardCheckpoint> shards) {
     private static final int FORMAT = 2;
     private static final JsonMapper JSON = JsonMapper.builder()
+.disable(DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
             .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
             .changeDefaultVisibility(visible -> visible.withIsGetterVisibility(JsonAutoDetect.Visibility.NONE))
             .build();

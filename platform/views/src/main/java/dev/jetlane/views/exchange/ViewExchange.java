@@ -26,7 +26,10 @@ public final class ViewExchange {
     /** A writer holds its number at the broker. The route is -1 where Jet gives it no items. */
     public record Claim(long execution, int route) implements Serializable {}
 
-    public ViewExchange(HazelcastInstance hazelcast, ViewId id) {
+    /** A shard has carried out a {@link Signal.Rewrite}, in this spell of publishing its rows. */
+public record Rewritten(long order, String feed) implements Serializable {}
+
+public ViewExchange(HazelcastInstance hazelcast, ViewId id) {
         this.hazelcast = hazelcast;
         this.map = hazelcast.getMap(MAP);
         this.prefix = id + "/";
@@ -65,7 +68,15 @@ public final class ViewExchange {
         return Optional.ofNullable((RunStart) map.get(key("start"))).filter(start -> start.execution() == execution);
     }
 
-    /** It shows for a few seconds, so repeat it while it lasts. Does not block. */
+    public void rewritten(int shard, Rewritten done) {
+map.set(key("rewritten/" + shard), done);
+}
+
+public @Nullable Rewritten rewritten(int shard) {
+return (Rewritten) map.get(key("rewritten/" + shard));
+}
+
+/** It shows for a few seconds, so repeat it while it lasts. Does not block. */
     public void problem(String text) {
         var unused = map.setAsync(key("problem"), text, PROBLEM_SECONDS, TimeUnit.SECONDS);
     }

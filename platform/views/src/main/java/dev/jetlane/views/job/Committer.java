@@ -93,7 +93,10 @@ final class Committer implements AutoCloseable {
         for (Commit.ShardWrite write : commit.writes()) {
             write.changes().outputs().forEach(output -> outputs.ensure(output.topic(), false));
             log.write(write);
-            feed.publish(write.changes().rows());
+            if (write.rewrite() != 0) {
+feed.repeat(write.blocks());
+}
+feed.publish(write.changes().rows());
         }
         commit.letters().forEach(letter -> log.send(letters.record(letter, inputs)));
         // Records of a topic that was deleted and made again must not be counted at the old topic's offsets. If the id
@@ -116,6 +119,7 @@ final class Committer implements AutoCloseable {
                             Commit.ShardWrite::shard, write -> write.changes().rows())));
         }
         commit.writes().forEach(write -> failures.update(write.shard(), write.changes().failures().stream()));
+commit.writes().stream().filter(write -> write.rewrite() != 0 && write.endsCopy()).forEach(write -> exchange.rewritten(write.shard(), new ViewExchange.Rewritten(write.rewrite(), layout.role().feed())));
     }
 
     void report(Checkpoint checkpoint) {

@@ -1,5 +1,8 @@
 package dev.jetlane.views.job;
 
+import dev.jetlane.engine.stored.Block;
+import dev.jetlane.state.Namespace;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -67,7 +70,12 @@ final class RowFeed {
         }
     }
 
-    /** Whether the topics may hold rows of another version or deployment, which had come further than these shards. */
+    /** Publishes the blocks' rows once more to our own topic, so that it can be cut. A commit's changes must follow them. */
+void repeat(List<Block> blocks) {
+topics.stream().filter(Namespace::isInternal).forEach(topic -> blocks.stream().flatMap(block -> block.entries().stream()).filter(entry -> entry.row() != null).forEach(row -> log.publish(new Output(topic, row.key(), row.json(), headers))));
+}
+
+/** Whether the topics may hold rows of another version or deployment, which had come further than these shards. */
     boolean takesOver() {
         return !topics.isEmpty()
                 && !shards.stream().allMatch(shard -> layout.role().continues(shard.feed()))

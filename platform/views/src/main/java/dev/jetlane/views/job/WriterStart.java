@@ -103,9 +103,10 @@ final class WriterStart<E> {
             exchange.problem(problem);
             runner.repeat(Duration.ofSeconds(1), () -> exchange.problem(problem));
         }
-        var group = new ShardGroup<>(
-                plan, seat.writer(), shards, from, this::readAgain, runner.activity(), ShardGroup.CAREFUL_ITEMS);
-        new WriterLoop<>(seat, plan, group, inbox, committer, feed, problem == null).run();
+        var erasures = new ErasureSignals(seat);
+var history = new InputHistory(seat.broker(), from.least().inputs(), plan.readsHeaders());
+var group = new ShardGroup<>(plan, seat.writer(), shards, from, erasures.keys(), history, runner.activity(), ShardGroup.CAREFUL_ITEMS);
+new WriterLoop<>(seat, plan, group, inbox, committer, feed, erasures, problem == null).run();
     }
 
     private List<Shard<E>> restore(List<ShardCheckpoint> own) throws InterruptedException, ExecutionException {
@@ -179,21 +180,5 @@ final class WriterStart<E> {
         map.writeAgain(unshown.values().stream());
     }
 
-    private void readAgain(int input, int partition, long first, long to, Consumer<SourceRecord> reader) {
-        if (first >= to) {
-            return;
-        }
-        var source = new TopicPartition(plan.topics().get(input), partition);
-        int epoch = from.least().inputs().get(input).epoch();
-        long reached = Records.read(seat.broker(), source, first, record -> {
-            if (record.offset() < to) {
-                reader.accept(RecordDecoding.sourceRecord(input, epoch, record, plan.readsHeaders()));
-            }
-            return record.offset() < to - 1;
-        });
-        if (reached < to || seat.broker().topics().starts(List.of(source)).getOrDefault(source, 0L) > first) {
-            throw new IllegalStateException(
-                    "Records of %s were removed while they were being folded".formatted(source));
-        }
-    }
+    
 }

@@ -192,6 +192,6 @@ public final class LetterTopic {
             end = found.get();
         }
         long position = cursor.isReplaying() ? Math.min(cursor.position(), end) : end;
-        return new LetterCursor(cursor.order(), cursor.replay(), topic.id(), position, end, last);
+        return new LetterCursor(cursor.order(), cursor.replay(), cursor.sift(), topic.id(), position, end, last);
     }
 }

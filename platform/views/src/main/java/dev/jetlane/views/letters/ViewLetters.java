@@ -1,5 +1,7 @@
 package dev.jetlane.views.letters;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.hazelcast.core.HazelcastInstance;
@@ -63,6 +65,10 @@ public final class ViewLetters {
 
     /** The oldest open letters. */
     public List<StoredLetter> list(int limit) {
+LetterCursor latest = checkpoint().furthest().letters();
+if (latest.sift() && !awaitDone(latest)) {
+throw Refused.unavailable("An erasure is going through the dead letters of '%s'; try again shortly", id.name());
+}
         Checkpoint checkpoint = checkpoint();
         var letters = new ArrayList<StoredLetter>();
         topic.describe()
@@ -92,15 +98,23 @@ public final class ViewLetters {
 
     /** Gives each open letter to this version again, once, with its original time and position; returns how many. */
     public long replay() {
-        return close(true);
+        return close(true, false);
     }
 
     /** Takes the open letters off the list for good; returns how many. */
     public long discard() {
-        return close(false);
-    }
+        return close(false, false); }
 
-    private long close(boolean replay) {
+/** Writes the open letters again at their topic's end, without those of the keys that the version has erased. */
+public void sift() {
+close(true, true);
+if (!awaitDone(checkpoint().furthest().letters())) {
+throw Refused.timedOut("'%s' %s is still going through its dead letters", id.name(), id.version());
+}
+}
+
+    @CanIgnoreReturnValue
+private long close(boolean replay, boolean sift) {
         while (true) {
             LetterCursor cursor = checkpoint().furthest().letters();
             if (!awaitDone(cursor)) {
@@ -110,12 +124,12 @@ public final class ViewLetters {
             }
             TopicInfo present = topic.describe().orElse(null);
             long end = present == null ? 0 : broker.topics().writtenEnd(topic.partition());
-            long count = index.count(cursor, end) + failuresIn(checkpoint());
-            if (present == null || count == 0) {
+            long count = index.count(cursor, end) + (sift ? 0 : failuresIn(checkpoint()));
+if (present == null || count == 0) {
                 return 0;
             }
             long from = replay ? cursor.openFrom(present.id()) : end;
-            var own = new LetterCursor(cursor.order() + 1, replay, present.id(), from, end, topic.lastBefore(end));
+            var own = new LetterCursor(cursor.order() + 1, replay, sift, present.id(), from, end, topic.lastBefore(end));
             LetterCursor order = exchange.propose(own);
             // One shard that has committed the order is enough: the others are made to follow it.
             if (!awaitDone(order) && checkpoint().furthest().letters().order() < order.order()) {

@@ -1,5 +1,7 @@
 package dev.jetlane.views.log;
 
+import dev.jetlane.state.Namespace;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.engine.stored.Checkpoint;
@@ -172,7 +174,8 @@ public final class CheckpointLocator {
         for (TopicPartition partition : source.topicPartitions()) {
             int index = partition.partition();
             var start = PartitionPosition.at(requireNonNull(starts.get(partition)));
-            missed += Math.max(0, start.next() - position.next(index));
+            // Our own topics lose only what no reader needs.
+missed += Namespace.isInternal(source.name()) ? 0 : Math.max(0, start.next() - position.next(index));
             partitions.add(
                     index < position.partitions().size()
                             ? position.partitions().get(index).furthest(start)

@@ -40,7 +40,7 @@ public final class ViewLog {
         return log.partitions() - 1;
     }
 
-    static int partitionOf(int shard) {
+    public static int partitionOf(int shard) {
         return shard + 1;
     }
 

@@ -111,7 +111,7 @@ final class LogSeeder {
         List<ShardCheckpoint> shards = at
                 .moved(progress -> ShardProgress.START
                         .withInputs(progress.inputs())
-                        .withLetters(cursor)
+                        .withLetters(cursor).withErased(progress.erased())
                         .withWatermark(progress.watermark()))
                 .shards()
                 .stream()
