@@ -1,5 +1,7 @@
 package dev.jetlane.cli.deploy;
 
+import org.jspecify.annotations.Nullable;
+
 import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.terminal.Terminal;
@@ -27,7 +29,11 @@ public final class DeployCommand implements Runnable {
             description = "A setting of the application, such as a topic's name.")
     Map<String, String> settings = new LinkedHashMap<>();
 
-    @Option(
+    @Option(names = "--version", paramLabel = "VERSION", description = "Deploy under this version, and not the jar's own, as after changing a setting.")
+@Nullable
+String version;
+
+@Option(
             names = "--carry-over",
             description = "Start a new version of a view from the old one's rows, and not from the topic's history.")
     boolean carryOver;
@@ -47,7 +53,7 @@ public final class DeployCommand implements Runnable {
     public void run() {
         GatewayClient client = gateway.client();
         for (Path jar : jars) {
-            JsonNode result = new Upload(jar, settings, carryOver, republish, once).sendTo(client);
+            JsonNode result = new Upload(jar, settings, carryOver, republish, once, version).sendTo(client);
             if (result.path("skipped").asBoolean(false)) {
                 Terminal.line("Skipped %s, which was deployed before".formatted(jar.getFileName()));
             }

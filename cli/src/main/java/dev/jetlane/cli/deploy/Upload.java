@@ -1,5 +1,7 @@
 package dev.jetlane.cli.deploy;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.cli.client.GatewayClient;
@@ -17,8 +19,9 @@ import tools.jackson.databind.JsonNode;
  * One jar on its way to the gateway.
  *
  * @param once do nothing if the installation has ever taken a jar of this file name in this way
+ * @param version takes the place of those that the jar declares
  */
-public record Upload(Path jar, Map<String, String> settings, boolean carryOver, boolean republish, boolean once) {
+public record Upload(Path jar, Map<String, String> settings, boolean carryOver, boolean republish, boolean once, @Nullable String version) {
     /** Well above the gateway's own limit, which is the one that users meet. */
     private static final long MAX_BYTES = 512L << 20;
 
@@ -35,7 +38,7 @@ public record Upload(Path jar, Map<String, String> settings, boolean carryOver, 
         body.writeBytes(GatewayClient.JSON.writeValueAsBytes(settings));
         body.writeBytes(("\r\n--" + boundary + "--\r\n").getBytes(UTF_8));
         String path = "/api/deployments?carryOver=" + carryOver + "&republish=" + republish
-                + (once ? "&once=" + GatewayClient.encode(jar.getFileName().toString()) : "");
+                + (once ? "&once=" + GatewayClient.encode(jar.getFileName().toString()) : "") + (version == null ? "" : "&version=" + GatewayClient.encode(version));
         return gateway.send(
                 "POST", path, Map.of("Content-Type", "multipart/form-data; boundary=" + boundary), body.toByteArray());
     }

@@ -93,7 +93,7 @@ public final class Deployments {
         }
         long revision = state.revision();
         var store = new JarStore(broker);
-        StoredJar jar = store.store(file, JarContents.hash(file), options.settings());
+        StoredJar jar = store.store(file, JarContents.hash(file), options.settings(), options.version());
         try {
             Inspection inspection = members.callMaster(
                     "Loading the jar", INSPECTION, JarInspector.class, inspector -> inspector.inspect(jar, revision));
@@ -113,7 +113,7 @@ public final class Deployments {
         Names.requireVersion(Names.requireName("View", name), version);
         ViewUnit unit = ViewUnit.of(fields.declaration(name, version, Names.requireTopic(topic)), null, fields);
         var inspection = new Inspection(List.of(new Declared(unit, 0)), List.of());
-        var options = new DeployOptions(Map.of(), carryOver, false, null);
+        var options = new DeployOptions(Map.of(), carryOver, false, null, null);
         control.refresh();
         return new DeployResult(
                 null,

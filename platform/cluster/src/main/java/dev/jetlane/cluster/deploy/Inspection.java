@@ -7,7 +7,7 @@ import java.util.List;
 /** What a member found in a jar. */
 record Inspection(List<Declared> units, List<WantedTopic> topics) implements Serializable {
     /**
-     * A unit that is not deployed yet.
+     * A unit that is not deployed yet, or the deployed one that stays in its place.
      *
      * @param sameAs the generation of the deployed unit whose content it repeats, or 0
      */

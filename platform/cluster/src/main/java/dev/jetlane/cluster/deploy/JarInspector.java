@@ -1,5 +1,9 @@
 package dev.jetlane.cluster.deploy;
 
+import dev.jetlane.cluster.units.ActiveVersion;
+import dev.jetlane.cluster.jars.VersionOverride;
+import dev.jetlane.cluster.units.ViewUnit;
+
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.api.spec.DeploymentSpec;
 import dev.jetlane.cluster.code.DeployedCode;
@@ -34,10 +38,8 @@ public record JarInspector(Control control, DeployedCode deployed, Backend backe
             List<DeclaredPipeline> pipelines = hold.jar().pipelines();
             pipelines.forEach(pipeline -> pipeline.check(member));
             ControlState state = control.stateAt(revision);
-            return new Inspection(
-                    Stream.concat(units(spec, stored), pipelines.stream().map(one -> PipelineUnit.of(one, stored)))
-                            .map(unit -> declared(unit, hold.jar(), state))
-                            .toList(),
+            List<Unit> units = Stream.concat(units(spec, stored), pipelines.stream().map(one -> PipelineUnit.of(one, stored))).toList();
+return new Inspection((stored.version() == null ? units : lessUnchanged(units, hold.jar(), state)).stream().map(unit -> declared(unit, hold.jar(), state)).toList(),
                     Stream.concat(spec.topics().stream(), pipelines.stream().flatMap(one -> one.topics().stream()))
                             .map(topic -> new Inspection.WantedTopic(topic.name(), topic.partitions(), topic.compact()))
                             .toList());
@@ -52,24 +54,42 @@ public record JarInspector(Control control, DeployedCode deployed, Backend backe
                 spec.services().stream().map(service -> ServiceUnit.of(service, jar)));
     }
 
-    private Declared declared(Unit unit, LoadedJar jar, ControlState state) {
+    /**
+* Under a version that the deploy gives, what the settings leave as it is keeps its deployed version, so that it is
+* neither built nor run twice. Where that would leave nothing, the deploy asks for just that.
+*/
+private List<Unit> lessUnchanged(List<Unit> units, LoadedJar jar, ControlState state) {
+List<Unit> kept = units.stream().map(unit -> unit instanceof ServiceUnit || state.get(Unit.ALL, unit.key()).isPresent() ? unit
+: Unit.versionsOf(state, unit.name()).stream()
+.filter(old -> !(old instanceof ViewUnit) || ActiveVersion.is(state, old))
+.filter(old -> hasSameContent(old, unit, jar)).findFirst().orElse(unit)).toList();
+return kept.stream().anyMatch(units::contains) ? kept : units;
+}
+
+private Declared declared(Unit unit, LoadedJar jar, ControlState state) {
+if (state.all(Unit.ALL).containsValue(unit)) {
+return new Declared(unit, unit.generation());
+}
         return new Declared(
                 unit,
                 state.get(Unit.ALL, unit.key())
-                        .filter(old -> old.kind().equals(unit.kind()) && hasSameContent(old, jar))
+                        .filter(old -> hasSameContent(old, unit, jar))
                         .map(Unit::generation)
                         .orElse(0L));
     }
 
-    private boolean hasSameContent(Unit old, LoadedJar jar) {
+    /** Their versions do not count. */
+private boolean hasSameContent(Unit old, Unit unit, LoadedJar jar) {
+if (!old.kind().equals(unit.kind()) || old.jar() == null) {
+return false;
+}
         try (UnitCode code = deployed.open(old)) {
             if (old instanceof PipelineUnit) {
                 return code.jar()
                         .fingerprint(old.name(), old.version())
-                        .equals(jar.fingerprint(old.name(), old.version()));
+                        .equals(jar.fingerprint(unit.name(), unit.version()));
             }
-            return old.jar() != null
-                    && code.jar().fingerprint(old::declarationIn).equals(jar.fingerprint(old::declarationIn));
+            return code.jar().fingerprint(spec -> VersionOverride.of(old.declarationIn(spec), unit.version())).equals(jar.fingerprint(unit::declarationIn));
         }
     }
 }

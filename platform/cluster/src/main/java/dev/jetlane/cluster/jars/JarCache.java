@@ -87,7 +87,7 @@ public final class JarCache {
                     Path file = Files.createTempFile("jetlane", ".jar");
                     try {
                         store.fetch(stored, file);
-                        jar = LoadedJar.open(stored.shortName(), file, store.settings(stored));
+                        jar = LoadedJar.open(stored.shortName(), file, store.settings(stored), stored.version());
                     } finally {
                         Files.deleteIfExists(file);
                     }

@@ -1,5 +1,7 @@
 package dev.jetlane.cluster.jars;
 
+import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.refusal.Refused;
@@ -50,7 +52,7 @@ public final class JarStore {
     }
 
     /** Leaves nothing behind where it fails. */
-    public StoredJar store(Path file, String hash, Map<String, String> settings) {
+    public StoredJar store(Path file, String hash, Map<String, String> settings, @Nullable String version) {
         String topic = prefix() + System.currentTimeMillis() + "." + Long.toHexString(RANDOM.nextLong());
         broker.topics().create(topic, 1, Topics.KEPT);
         Signer signer = broker.signer(topic);
@@ -60,7 +62,7 @@ public final class JarStore {
             for (byte[] chunk = in.readNBytes(CHUNK_BYTES); chunk.length > 0; chunk = in.readNBytes(CHUNK_BYTES)) {
                 broker.topics().await(producer.send(signer.sign(0, key(chunks++), chunk)));
             }
-            return new StoredJar(hash, topic, chunks, seal(settings));
+            return new StoredJar(hash, topic, chunks, seal(settings), version);
         } catch (IOException | KafkaException e) {
             delete(List.of(topic));
             throw Refused.unavailable("The jar could not be stored: %s", e.getMessage());

@@ -1,5 +1,9 @@
 package dev.jetlane.cluster.jars;
 
+import dev.jetlane.api.spec.FoldSpec;
+import org.jspecify.annotations.Nullable;
+import dev.jetlane.api.spec.ServiceSpec;
+
 import dev.jetlane.api.Application;
 import dev.jetlane.api.Deployment;
 import dev.jetlane.api.spec.DeploymentSpec;
@@ -23,12 +27,14 @@ public final class LoadedJar implements AutoCloseable {
 
     private final JarLoader loader;
     private final Map<String, String> settings;
+private final @Nullable String givenVersion;
     private final List<String> applications;
     private final List<String> pipelineClasses;
     private final List<DeclaredPipeline> pipelines;
     private final DeploymentSpec spec;
 
-    private LoadedJar(JarLoader loader, Map<String, String> settings) {
+    private LoadedJar(JarLoader loader, Map<String, String> settings, @Nullable String givenVersion) {
+this.givenVersion = givenVersion;
         this.loader = loader;
         this.settings = settings;
         var headers = new ClassHeaders(loader);
@@ -58,10 +64,10 @@ public final class LoadedJar implements AutoCloseable {
      *
      * @throws Refused naming what is wrong with the jar
      */
-    static LoadedJar open(String name, Path file, Map<String, String> settings) throws IOException {
+    static LoadedJar open(String name, Path file, Map<String, String> settings, @Nullable String givenVersion) throws IOException {
         var loader = new JarLoader(name, file);
         try {
-            return new LoadedJar(loader, settings);
+            return new LoadedJar(loader, settings, givenVersion);
         } catch (RuntimeException e) {
             loader.close();
             throw e;
@@ -113,14 +119,13 @@ public final class LoadedJar implements AutoCloseable {
             // A setting that only a pipeline reads is no mistake.
             instances.add(deployment ->
                     pipelines.forEach(one -> one.settings().keySet().forEach(deployment::setting)));
-            return Deployment.of(instances, settings);
+            DeploymentSpec own = Deployment.of(instances, settings);
+return new DeploymentSpec(own.topics(), VersionOverride.ofAll(own.folds(), FoldSpec::name, givenVersion), VersionOverride.ofAll(own.services(), ServiceSpec::name, givenVersion));
         });
     }
 
     private List<DeclaredPipeline> buildPipelines() {
-        return runInJar(() -> instances(pipelineClasses, JetPipeline.class).stream()
-                .map(code -> DeclaredPipeline.of(code, settings))
-                .toList());
+        return runInJar(() -> VersionOverride.ofAll(instances(pipelineClasses, JetPipeline.class).stream().map(code -> DeclaredPipeline.of(code, settings)).toList(), DeclaredPipeline::name, givenVersion));
     }
 
     private static DeclaredPipeline named(List<DeclaredPipeline> pipelines, String name, String version) {

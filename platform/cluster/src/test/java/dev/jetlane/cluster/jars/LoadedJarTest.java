@@ -123,7 +123,7 @@ class LoadedJarTest {
     void theJarsOwnClassesAndResourcesWinOverTheMembers() throws Exception {
         Path file =
                 compile(Map.of("App", SOURCE, "Versioned", "package tools.jackson.core; public class Versioned {}"));
-        try (LoadedJar jar = LoadedJar.open("test", file, Map.of());
+        try (LoadedJar jar = LoadedJar.open("test", file, Map.of(), null);
                 InputStream resource = jar.classLoader().getResourceAsStream("tools/jackson/core/Versioned.class")) {
             assertThat(jar.classLoader()
                             .loadClass("tools.jackson.core.Versioned")
@@ -203,7 +203,7 @@ class LoadedJarTest {
     }
 
     private static LoadedJar load(String source) throws IOException {
-        return LoadedJar.open("test", compile(Map.of("App", source)), Map.of());
+        return LoadedJar.open("test", compile(Map.of("App", source)), Map.of(), null);
     }
 
     private static Path compile(Map<String, String> sources) throws IOException {

@@ -13,7 +13,7 @@ import tools.jackson.databind.json.JsonMapper;
 
 class UnitTest {
     private static final Instant AT = Instant.parse("2026-05-01T10:00:00Z");
-    private static final StoredJar JAR = new StoredJar("h", "t", 1, "s");
+    private static final StoredJar JAR = new StoredJar("h", "t", 1, "s", null);
     private static final String COMMON = """
             "name":"n","version":"v1","generation":7,"deployedAt":"2026-05-01T10:00:00Z",
             """;
