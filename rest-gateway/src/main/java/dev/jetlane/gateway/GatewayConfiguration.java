@@ -1,8 +1,5 @@
 package dev.jetlane.gateway;
 
-import dev.jetlane.gateway.admin.ErasureController;
-import dev.jetlane.gateway.topics.TombstoneController;
-
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.rollout.RolloutDriver;
@@ -11,6 +8,7 @@ import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.dispatcher.client.Dispatcher;
 import dev.jetlane.gateway.admin.DeadLetterController;
 import dev.jetlane.gateway.admin.DeploymentController;
+import dev.jetlane.gateway.admin.ErasureController;
 import dev.jetlane.gateway.admin.RouteController;
 import dev.jetlane.gateway.admin.StatusController;
 import dev.jetlane.gateway.admin.UpgradeController;
@@ -25,6 +23,7 @@ import dev.jetlane.gateway.live.LiveController;
 import dev.jetlane.gateway.rollout.RolloutController;
 import dev.jetlane.gateway.topics.PublishController;
 import dev.jetlane.gateway.topics.SubscriptionController;
+import dev.jetlane.gateway.topics.TombstoneController;
 import dev.jetlane.gateway.topics.TopicController;
 import dev.jetlane.gateway.views.ViewController;
 import dev.jetlane.gateway.webhooks.WebhookController;
@@ -59,13 +58,13 @@ import org.springframework.context.annotation.Import;
     MetricsConfiguration.class,
     DeadLetterController.class,
     DeploymentController.class,
-ErasureController.class,
+    ErasureController.class,
     RouteController.class,
     StatusController.class,
     UpgradeController.class,
     ViewController.class,
     PublishController.class,
-TombstoneController.class,
+    TombstoneController.class,
     TopicController.class,
     SubscriptionController.class,
     WebhookController.class,

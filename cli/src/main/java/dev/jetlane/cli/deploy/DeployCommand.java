@@ -1,7 +1,5 @@
 package dev.jetlane.cli.deploy;
 
-import org.jspecify.annotations.Nullable;
-
 import dev.jetlane.cli.client.ClientOptions;
 import dev.jetlane.cli.client.GatewayClient;
 import dev.jetlane.cli.terminal.Terminal;
@@ -9,6 +7,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -29,11 +28,14 @@ public final class DeployCommand implements Runnable {
             description = "A setting of the application, such as a topic's name.")
     Map<String, String> settings = new LinkedHashMap<>();
 
-    @Option(names = "--version", paramLabel = "VERSION", description = "Deploy under this version, and not the jar's own, as after changing a setting.")
-@Nullable
-String version;
+    @Option(
+            names = "--version",
+            paramLabel = "VERSION",
+            description = "Deploy under this version, and not the jar's own, as after changing a setting.")
+    @Nullable
+    String version;
 
-@Option(
+    @Option(
             names = "--carry-over",
             description = "Start a new version of a view from the old one's rows, and not from the topic's history.")
     boolean carryOver;

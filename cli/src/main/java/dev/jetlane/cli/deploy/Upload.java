@@ -1,7 +1,5 @@
 package dev.jetlane.cli.deploy;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.cli.client.GatewayClient;
@@ -13,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /**
@@ -21,7 +20,13 @@ import tools.jackson.databind.JsonNode;
  * @param once do nothing if the installation has ever taken a jar of this file name in this way
  * @param version takes the place of those that the jar declares
  */
-public record Upload(Path jar, Map<String, String> settings, boolean carryOver, boolean republish, boolean once, @Nullable String version) {
+public record Upload(
+        Path jar,
+        Map<String, String> settings,
+        boolean carryOver,
+        boolean republish,
+        boolean once,
+        @Nullable String version) {
     /** Well above the gateway's own limit, which is the one that users meet. */
     private static final long MAX_BYTES = 512L << 20;
 
@@ -38,7 +43,8 @@ public record Upload(Path jar, Map<String, String> settings, boolean carryOver, 
         body.writeBytes(GatewayClient.JSON.writeValueAsBytes(settings));
         body.writeBytes(("\r\n--" + boundary + "--\r\n").getBytes(UTF_8));
         String path = "/api/deployments?carryOver=" + carryOver + "&republish=" + republish
-                + (once ? "&once=" + GatewayClient.encode(jar.getFileName().toString()) : "") + (version == null ? "" : "&version=" + GatewayClient.encode(version));
+                + (once ? "&once=" + GatewayClient.encode(jar.getFileName().toString()) : "")
+                + (version == null ? "" : "&version=" + GatewayClient.encode(version));
         return gateway.send(
                 "POST", path, Map.of("Content-Type", "multipart/form-data; boundary=" + boundary), body.toByteArray());
     }

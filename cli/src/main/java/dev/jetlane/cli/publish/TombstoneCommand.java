@@ -1,12 +1,12 @@
 package dev.jetlane.cli.publish;
 
 import dev.jetlane.cli.client.ClientOptions;
-import picocli.CommandLine.Command;
 import dev.jetlane.cli.client.GatewayClient;
+import dev.jetlane.cli.terminal.Terminal;
 import java.util.Map;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
-import dev.jetlane.cli.terminal.Terminal;
 
 @Command(name = "tombstone", description = "Publish a record with a key and no value, which deletes that key's row.")
 final class TombstoneCommand implements Runnable {

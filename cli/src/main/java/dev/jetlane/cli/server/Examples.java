@@ -33,7 +33,8 @@ final class Examples {
     /** An example gives way to what the user has deployed under its names. */
     private static void deploy(GatewayClient gateway, String name) {
         try {
-            new Upload(Installed.file("applications/" + name + ".jar"), Map.of(), false, false, true, null).sendTo(gateway);
+            new Upload(Installed.file("applications/" + name + ".jar"), Map.of(), false, false, true, null)
+                    .sendTo(gateway);
         } catch (GatewayError refused) {
             if (refused.status() != 400 && refused.status() != 409) {
                 throw refused;

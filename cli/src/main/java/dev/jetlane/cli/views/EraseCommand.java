@@ -1,17 +1,19 @@
 package dev.jetlane.cli.views;
 
 import dev.jetlane.cli.client.ClientOptions;
-import picocli.CommandLine.Command;
-import java.time.Duration;
 import dev.jetlane.cli.client.GatewayClient;
+import dev.jetlane.cli.terminal.Terminal;
+import dev.jetlane.threads.Waiting;
+import java.time.Duration;
 import java.util.Map;
+import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import dev.jetlane.cli.terminal.Terminal;
-import dev.jetlane.threads.Waiting;
 
-@Command(name = "erase", description = "Remove a key from a view's versions, the views on it, its stored state and its dead letters.")
+@Command(
+        name = "erase",
+        description = "Remove a key from a view's versions, the views on it, its stored state and its dead letters.")
 final class EraseCommand implements Runnable {
 
     private static final Duration POLL = Duration.ofMillis(500);

@@ -23,7 +23,6 @@ import java.util.TreeSet;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -196,7 +195,8 @@ class CrashSimulationTest {
         assertThat(broker.outputs).anyMatch(output -> output.headers().containsKey("jetlane.window.revision"));
 
         // Deployed again, it publishes only what the events since then change.
-        SimulatedBroker again = broker.forAnotherVersion(broker.checkpoint().shards().size());
+        SimulatedBroker again =
+                broker.forAnotherVersion(broker.checkpoint().shards().size());
         appendTag(again, expected, NOW + 105, "k0", "new", random);
         new SimulatedRun<>(plan, again, broker.checkpoint(), random).finish(NOW + 6000, end);
         assertThat(again.outputs)

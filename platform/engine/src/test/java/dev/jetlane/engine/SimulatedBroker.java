@@ -1,14 +1,11 @@
 package dev.jetlane.engine;
 
-import dev.jetlane.engine.erasure.Erasure;
-import dev.jetlane.engine.erasure.KeyDigests;
-import dev.jetlane.engine.event.Keys;
-import java.util.stream.LongStream;
-import java.util.stream.Stream;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jetlane.engine.erasure.Erasure;
+import dev.jetlane.engine.erasure.KeyDigests;
 import dev.jetlane.engine.event.Activity;
+import dev.jetlane.engine.event.Keys;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.operator.Output;
 import dev.jetlane.engine.operator.Publishing;
@@ -32,6 +29,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 
 /** Topics and a view's log in memory, with no more than the engine's contracts ask of a broker. */
 final class SimulatedBroker implements SourceHistory {
@@ -40,9 +39,9 @@ final class SimulatedBroker implements SourceHistory {
     final List<Letter> letters = new ArrayList<>();
     final List<Output> outputs = new ArrayList<>();
     final List<Erasure> erasures = new ArrayList<>();
-final KeyDigests digests = new KeyDigests("simulated".getBytes(UTF_8));
-String author = "simulated";
-int cuts;
+    final KeyDigests digests = new KeyDigests("simulated".getBytes(UTF_8));
+    String author = "simulated";
+    int cuts;
 
     private final Map<Integer, List<byte[]>> blocks = new HashMap<>();
     private final Map<Integer, Integer> copies = new HashMap<>();
@@ -69,30 +68,42 @@ int cuts;
     }
 
     private void appendDecided(Output event) {
-int partition = Keys.shardOf(event.key(), ends.length);
-partitions.get(partition).add(new SourceRecord(0, 0, partition, ends[partition]++, event.timestamp(), event.key().getBytes(UTF_8), event.value(), event.headers(), ""));
-}
+        int partition = Keys.shardOf(event.key(), ends.length);
+        partitions
+                .get(partition)
+                .add(new SourceRecord(
+                        0,
+                        0,
+                        partition,
+                        ends[partition]++,
+                        event.timestamp(),
+                        event.key().getBytes(UTF_8),
+                        event.value(),
+                        event.headers(),
+                        ""));
+    }
 
-void erase(String key, long now) {
-var end = new Erasure.TopicEnd("id", true, LongStream.of(ends).boxed().toList());
-erasures.add(new Erasure(digests.subject(key), now, Map.of("in", end)));
-}
+    void erase(String key, long now) {
+        var end = new Erasure.TopicEnd("id", true, LongStream.of(ends).boxed().toList());
+        erasures.add(new Erasure(digests.subject(key), now, Map.of("in", end)));
+    }
 
-/** The same topic and erasures, with an empty log. */
-SimulatedBroker forAnotherVersion(int shards) {
-var other = new SimulatedBroker(ends.length, shards);
-IntStream.range(0, ends.length).forEach(partition -> other.partitions.get(partition).addAll(partitions.get(partition)));
-System.arraycopy(ends, 0, other.ends, 0, ends.length);
-other.erasures.addAll(erasures);
-other.author = author + " again";
-return other;
-}
+    /** The same topic and erasures, with an empty log. */
+    SimulatedBroker forAnotherVersion(int shards) {
+        var other = new SimulatedBroker(ends.length, shards);
+        IntStream.range(0, ends.length)
+                .forEach(partition -> other.partitions.get(partition).addAll(partitions.get(partition)));
+        System.arraycopy(ends, 0, other.ends, 0, ends.length);
+        other.erasures.addAll(erasures);
+        other.author = author + " again";
+        return other;
+    }
 
-Stream<byte[]> blocks() {
-return blocks.values().stream().flatMap(List::stream);
-}
+    Stream<byte[]> blocks() {
+        return blocks.values().stream().flatMap(List::stream);
+    }
 
-@Override
+    @Override
     public void read(int input, int partition, long from, long to, Consumer<SourceRecord> reader) {
         partitions.get(partition).stream()
                 .filter(record -> record.offset() >= from && record.offset() < to)
@@ -111,7 +122,9 @@ return blocks.values().stream().flatMap(List::stream);
                 cuts++;
             }
             outputs.addAll(write.changes().outputs());
-write.changes().outputs().stream().filter(output -> output.topic().equals("in")).forEach(this::appendDecided);
+            write.changes().outputs().stream()
+                    .filter(output -> output.topic().equals("in"))
+                    .forEach(this::appendDecided);
         }
         letters.addAll(commit.letters());
         checkpoints.add(Checkpoint.read(commit.checkpoint().write()));

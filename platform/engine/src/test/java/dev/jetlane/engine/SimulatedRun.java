@@ -1,9 +1,8 @@
 package dev.jetlane.engine;
 
-import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.erasure.ErasedKeys;
-
 import dev.jetlane.engine.event.Activity;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.operator.Frontier;
 import dev.jetlane.engine.plan.Plan;
@@ -41,7 +40,7 @@ final class SimulatedRun<E> {
 
     private final class Writer {
         final ShardGroup<E> group;
-final ErasedKeys erased;
+        final ErasedKeys erased;
 
         /** By router: an edge keeps the order of one sender's items, and no more. */
         final Map<Integer, Queue<Item<E>>> items = new HashMap<>();
@@ -50,16 +49,16 @@ final ErasedKeys erased;
         Commit staged;
 
         Writer(ShardGroup<E> group, ErasedKeys erased) {
-this.group = group;
-this.erased = erased;
-hear();
-}
+            this.group = group;
+            this.erased = erased;
+            hear();
+        }
 
-void hear() {
-for (int next = (int) erased.latest(); next < broker.erasures.size(); next++) {
-erased.add(next + 1, broker.erasures.get(next));
-}
-}
+        void hear() {
+            for (int next = (int) erased.latest(); next < broker.erasures.size(); next++) {
+                erased.add(next + 1, broker.erasures.get(next));
+            }
+        }
     }
 
     SimulatedRun(Plan<E> plan, SimulatedBroker broker, Checkpoint published, Random random) {
@@ -84,16 +83,18 @@ erased.add(next + 1, broker.erasures.get(next));
                     .map(shard -> broker.restore(plan, shard, published, shards))
                     .toList();
             var erased = new ErasedKeys(broker.digests);
-writers.add(new Writer(new ShardGroup<>(plan, writer, own, start, erased, broker, new Activity(), random.nextInt(5)), erased));
+            writers.add(new Writer(
+                    new ShardGroup<>(plan, writer, own, start, erased, broker, new Activity(), random.nextInt(5)),
+                    erased));
         }
     }
 
     void step(long now) {
         Writer writer = writers.get(random.nextInt(writers.size()));
         if (writer.erased.latest() < broker.erasures.size() && random.nextInt(25) == 0) {
-writer.hear();
-}
-switch (random.nextInt(8)) {
+            writer.hear();
+        }
+        switch (random.nextInt(8)) {
             case 0, 1 -> read(random.nextInt(read.length), now);
             case 2, 3 -> deliver(writer, random.nextInt(routers.size()), now);
             case 4 -> mark(writer);
@@ -124,29 +125,31 @@ switch (random.nextInt(8)) {
         }
         for (Writer writer : writers) {
             writer.hear();
-writer.group.advance(frontier);
-do {
-commit(writer);
-stage(writer, now);
-commit(writer);
-} while (writer.group.isErasing());
-}
-}
+            writer.group.advance(frontier);
+            do {
+                commit(writer);
+                stage(writer, now);
+                commit(writer);
+            } while (writer.group.isErasing());
+        }
+    }
 
-/** A writer that is erasing lets it go unanswered. */
-void decide(AskedCommand command, long now) {
-writers.stream().filter(writer -> !writer.group.isErasing()).forEach(writer -> writer.group.decide(command, now));
-}
+    /** A writer that is erasing lets it go unanswered. */
+    void decide(AskedCommand command, long now) {
+        writers.stream()
+                .filter(writer -> !writer.group.isErasing())
+                .forEach(writer -> writer.group.decide(command, now));
+    }
 
-void rewrite(long now) {
-for (Writer writer : writers) {
-writer.group.rewrite(1);
-while (writer.group.hasChanges()) {
-stage(writer, now);
-commit(writer);
-}
-}
-}
+    void rewrite(long now) {
+        for (Writer writer : writers) {
+            writer.group.rewrite(1);
+            while (writer.group.hasChanges()) {
+                stage(writer, now);
+                commit(writer);
+            }
+        }
+    }
 
     private boolean isBehind(Writer writer) {
         TopicPosition position = writer.group.positions().get(0);

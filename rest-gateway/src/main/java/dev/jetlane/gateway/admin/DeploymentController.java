@@ -78,9 +78,11 @@ public final class DeploymentController {
             @RequestPart(required = false) @Nullable Part settings,
             @RequestParam(defaultValue = "false") boolean carryOver,
             @RequestParam(defaultValue = "false") boolean republish,
-            @RequestParam(required = false) @Nullable String once, @RequestParam(required = false) @Nullable String version)
+            @RequestParam(required = false) @Nullable String once,
+            @RequestParam(required = false) @Nullable String version)
             throws IOException {
-        var options = new DeployOptions(settings == null ? Map.of() : settings(settings), carryOver, republish, once, version);
+        var options = new DeployOptions(
+                settings == null ? Map.of() : settings(settings), carryOver, republish, once, version);
         Path file = Files.createTempFile("jetlane", ".jar");
         try {
             try (InputStream upload = jar.getInputStream();

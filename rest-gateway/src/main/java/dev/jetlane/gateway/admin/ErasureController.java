@@ -1,19 +1,19 @@
 package dev.jetlane.gateway.admin;
 
-import dev.jetlane.gateway.http.Bodies;
-import dev.jetlane.state.Broker;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.erasure.ErasureProgress;
 import dev.jetlane.cluster.erasure.Erasures;
-import org.springframework.web.bind.annotation.GetMapping;
+import dev.jetlane.cluster.status.StatusMonitor;
+import dev.jetlane.gateway.http.Bodies;
+import dev.jetlane.state.Broker;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import org.jspecify.annotations.Nullable;
+import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
 import org.springframework.web.bind.annotation.RequestMapping;
 import org.springframework.web.bind.annotation.RestController;
-import dev.jetlane.cluster.status.StatusMonitor;
 
 /** Erases keys. A key comes in the body and is never repeated, since paths and replies end up in logs. */
 @RestController

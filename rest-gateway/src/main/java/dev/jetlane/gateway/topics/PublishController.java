@@ -59,12 +59,14 @@ public final class PublishController {
     }
 
     static Published send(Publisher publisher, String topic, List<Event> events, HttpServletRequest request) {
-String idempotencyKey = request.getHeader("Idempotency-Key");
-Receipt receipt = idempotencyKey == null ? publisher.publish(topic, events) : publisher.publish(topic, events, idempotencyKey);
-return new Published(receipt.published(), receipt.position().toString());
-}
+        String idempotencyKey = request.getHeader("Idempotency-Key");
+        Receipt receipt = idempotencyKey == null
+                ? publisher.publish(topic, events)
+                : publisher.publish(topic, events, idempotencyKey);
+        return new Published(receipt.published(), receipt.position().toString());
+    }
 
-private void reserve(int cost) throws InterruptedException {
+    private void reserve(int cost) throws InterruptedException {
         if (waiting.tryAcquire()) {
             try {
                 if (budget.tryAcquire(cost, 5, TimeUnit.SECONDS)) {

@@ -2,18 +2,18 @@ package dev.jetlane.gateway.topics;
 
 import dev.jetlane.gateway.http.Access;
 import dev.jetlane.gateway.http.Bodies;
+import dev.jetlane.gateway.http.Needs;
+import dev.jetlane.messaging.Event;
+import dev.jetlane.messaging.Publisher;
+import dev.jetlane.messaging.UserTopics;
+import dev.jetlane.refusal.Refused;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.List;
-import dev.jetlane.gateway.http.Needs;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.PathVariable;
 import org.springframework.web.bind.annotation.PostMapping;
-import dev.jetlane.messaging.Publisher;
-import dev.jetlane.refusal.Refused;
 import org.springframework.web.bind.annotation.RestController;
-import dev.jetlane.messaging.UserTopics;
-import dev.jetlane.messaging.Event;
 
 /** Publishes records with no value, which delete their keys. */
 @RestController
@@ -31,7 +31,8 @@ public final class TombstoneController {
     @PostMapping("/api/topics/{topic}/tombstones")
     PublishController.Published publish(@PathVariable String topic, HttpServletRequest request) throws IOException {
         UserTopics.requireWritable(topic);
-        String key = Bodies.required(Bodies.json(request, TombstoneRequest.class).key(), "The field 'key'");
+        String key =
+                Bodies.required(Bodies.json(request, TombstoneRequest.class).key(), "The field 'key'");
         if (key.isEmpty()) {
             throw Refused.invalid("The key is empty; give the key of the row to delete");
         }

@@ -1,15 +1,12 @@
 package dev.jetlane.testkit;
 
-import dev.jetlane.engine.erasure.ErasedKeys;
-import dev.jetlane.engine.erasure.Erasure;
-import java.util.HashMap;
-import dev.jetlane.engine.erasure.KeyDigests;
-import dev.jetlane.engine.shard.Letter;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.jetlane.engine.erasure.ErasedKeys;
+import dev.jetlane.engine.erasure.Erasure;
+import dev.jetlane.engine.erasure.KeyDigests;
 import dev.jetlane.engine.event.Activity;
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.SourceRecord;
@@ -19,6 +16,7 @@ import dev.jetlane.engine.operator.Publishing;
 import dev.jetlane.engine.operator.ShardSetting;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.shard.Commit;
+import dev.jetlane.engine.shard.Letter;
 import dev.jetlane.engine.shard.Mark;
 import dev.jetlane.engine.shard.Router;
 import dev.jetlane.engine.shard.Shard;
@@ -30,6 +28,7 @@ import dev.jetlane.engine.stored.PartitionPosition;
 import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.TopicPosition;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,8 +47,8 @@ final class Folding<E> {
     private final NavigableMap<String, byte[]> rows = new TreeMap<>();
     private final Map<List<Object>, DeadLetter> failures = new LinkedHashMap<>();
     private final List<Letter> letters = new ArrayList<>();
-private final KeyDigests digests = new KeyDigests("the test kit".getBytes(UTF_8));
-private final ErasedKeys erased = new ErasedKeys(digests);
+    private final KeyDigests digests = new KeyDigests("the test kit".getBytes(UTF_8));
+    private final ErasedKeys erased = new ErasedKeys(digests);
     private long newest = Long.MIN_VALUE;
 
     /** Only the active version of a view publishes. */
@@ -68,7 +67,7 @@ private final ErasedKeys erased = new ErasedKeys(digests);
                 .mapToObj(input -> new Router<>(plan, input, only.progress(), new int[1], setting.activity()))
                 .toList();
         // A shard that is always careful, and has read all there is before an erasure, has nothing to read again.
-SourceHistory none = (input, partition, from, to, reader) -> {};
+        SourceHistory none = (input, partition, from, to, reader) -> {};
         var shards = List.of(new Shard<>(plan.operation().operator(setting), only, Shard.LOG_SLACK));
         this.shard = new ShardGroup<>(plan, 0, shards, start, erased, none, setting.activity(), Integer.MAX_VALUE);
     }
@@ -92,7 +91,14 @@ SourceHistory none = (input, partition, from, to, reader) -> {};
 
     /** Those for records, and then those for states that give no row or result. */
     Stream<DeadLetter> deadLetters() {
-        return Stream.concat(letters.stream().map(letter -> new DeadLetter(plan.name(), text(letter.source().key()), requireNonNullElse(text(letter.source().value()), ""), letter.reason())), failures.values().stream());
+        return Stream.concat(
+                letters.stream()
+                        .map(letter -> new DeadLetter(
+                                plan.name(),
+                                text(letter.source().key()),
+                                requireNonNullElse(text(letter.source().value()), ""),
+                                letter.reason())),
+                failures.values().stream());
     }
 
     /** Returns whether it reads the record's topic. */
@@ -120,14 +126,16 @@ SourceHistory none = (input, partition, from, to, reader) -> {};
     }
 
     /** It takes effect with the next commit. */
-void erase(String key, long now) {
-var ends = new HashMap<String, Erasure.TopicEnd>();
-shard.positions().forEach(input -> ends.put(input.topic(), new Erasure.TopicEnd(input.id(), true, List.of(input.next(0)))));
-erased.add(erased.latest() + 1, new Erasure(digests.subject(key), now, ends));
-letters.removeIf(letter -> shard.isErased(letter, now));
-}
+    void erase(String key, long now) {
+        var ends = new HashMap<String, Erasure.TopicEnd>();
+        shard.positions()
+                .forEach(input ->
+                        ends.put(input.topic(), new Erasure.TopicEnd(input.id(), true, List.of(input.next(0)))));
+        erased.add(erased.latest() + 1, new Erasure(digests.subject(key), now, ends));
+        letters.removeIf(letter -> shard.isErased(letter, now));
+    }
 
-/** When something is next due; a time that has passed says nothing. */
+    /** When something is next due; a time that has passed says nothing. */
     long waitsUntil() {
         return shard.waitsUntil();
     }

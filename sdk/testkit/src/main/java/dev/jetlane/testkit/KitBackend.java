@@ -1,18 +1,17 @@
 package dev.jetlane.testkit;
 
-import dev.jetlane.engine.erasure.ErasureRules;
-import dev.jetlane.api.View;
-import dev.jetlane.api.spec.ViewBody;
-
 import static java.util.Objects.requireNonNullElse;
 
 import dev.jetlane.api.Page;
+import dev.jetlane.api.View;
 import dev.jetlane.api.spec.FoldSpec;
+import dev.jetlane.api.spec.ViewBody;
 import dev.jetlane.api.spec.ViewCycles;
 import dev.jetlane.api.spec.ViewSpec;
 import dev.jetlane.binding.Binding;
 import dev.jetlane.binding.JsonReader;
 import dev.jetlane.dispatcher.handler.Backend;
+import dev.jetlane.engine.erasure.ErasureRules;
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.operator.Output;
 import dev.jetlane.engine.plan.OwnTopics;
@@ -34,7 +33,7 @@ final class KitBackend implements Backend {
 
     private final List<Folding<?>> foldings = new ArrayList<>();
     private final List<FoldSpec> specs;
-private final Map<String, List<Published>> topics = new HashMap<>();
+    private final Map<String, List<Published>> topics = new HashMap<>();
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
 
     private record Names(String loop) implements OwnTopics {
@@ -46,7 +45,7 @@ private final Map<String, List<Published>> topics = new HashMap<>();
 
     /** Of a view's versions, the one that was declared last is active. */
     KitBackend(List<FoldSpec> specs, Binding binding) {
-this.specs = specs;
+        this.specs = specs;
         for (int i = 0; i < specs.size(); i++) {
             FoldSpec spec = specs.get(i);
             boolean last = specs.subList(i + 1, specs.size()).stream()
@@ -133,22 +132,26 @@ this.specs = specs;
     }
 
     void erase(String name, String key) {
-List<FoldSpec> versions = specs.stream().filter(spec -> spec.name().equals(name)).toList();
-if (versions.isEmpty()) {
-throw new IllegalArgumentException("No view or window is named '%s'".formatted(name));
-}
-for (FoldSpec spec : versions) {
-ViewBody<?> body = spec instanceof ViewSpec<?> view ? view.body() : null;
-ErasureRules.requireKey(key, body instanceof ViewBody.Windowed);
-if (body != null && !body.sources().isEmpty()) {
-throw new IllegalArgumentException(ErasureRules.followsSources(name, body.sources().stream().map(View::name).toList()));
-}
-}
-foldings.stream().filter(folding -> folding.plan().name().equals(name)).forEach(folding -> folding.erase(key, now.toEpochMilli()));
-settle(new ArrayDeque<>(), 0);
-}
+        List<FoldSpec> versions =
+                specs.stream().filter(spec -> spec.name().equals(name)).toList();
+        if (versions.isEmpty()) {
+            throw new IllegalArgumentException("No view or window is named '%s'".formatted(name));
+        }
+        for (FoldSpec spec : versions) {
+            ViewBody<?> body = spec instanceof ViewSpec<?> view ? view.body() : null;
+            ErasureRules.requireKey(key, body instanceof ViewBody.Windowed);
+            if (body != null && !body.sources().isEmpty()) {
+                throw new IllegalArgumentException(ErasureRules.followsSources(
+                        name, body.sources().stream().map(View::name).toList()));
+            }
+        }
+        foldings.stream()
+                .filter(folding -> folding.plan().name().equals(name))
+                .forEach(folding -> folding.erase(key, now.toEpochMilli()));
+        settle(new ArrayDeque<>(), 0);
+    }
 
-List<Published> published(String topic) {
+    List<Published> published(String topic) {
         return List.copyOf(topics.getOrDefault(topic, List.of()));
     }
 

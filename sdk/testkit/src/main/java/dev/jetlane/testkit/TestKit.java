@@ -90,16 +90,16 @@ public final class TestKit {
     }
 
     /** As {@code jetlane erase}: the key leaves every version of the view, the views on it, and its dead letters. */
-public void erase(View<?> view, String key) {
-erase(view.name(), key);
-}
+    public void erase(View<?> view, String key) {
+        erase(view.name(), key);
+    }
 
-/** The same for a view or a window, by its name. */
-public void erase(String name, String key) {
-events.erase(name, key);
-}
+    /** The same for a view or a window, by its name. */
+    public void erase(String name, String key) {
+        events.erase(name, key);
+    }
 
-public List<DeadLetter> deadLetters() {
+    public List<DeadLetter> deadLetters() {
         return events.deadLetters();
     }
 

@@ -1,13 +1,13 @@
 package dev.jetlane.testkit;
 
-import java.time.Duration;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import dev.jetlane.api.View;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.jetlane.api.Events;
+import dev.jetlane.api.View;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
 
 class KitErasureTest {
 
@@ -24,16 +24,33 @@ class KitErasureTest {
     private static final View<Minutes> HOURS = View.named("hours", Minutes.class);
 
     private final TestKit kit = TestKit.of(deployment -> {
-        deployment.view(PEOPLE).changesTo("people-rows").state(Tally::new, tally -> new Minutes(tally.minutes))
+        deployment
+                .view(PEOPLE)
+                .changesTo("people-rows")
+                .state(Tally::new, tally -> new Minutes(tally.minutes))
                 .on(Events.from("visits", Visit.class).keyedBy(Visit::person), (tally, visit, context) -> {
                     tally.minutes += visit.minutes();
                     context.after("missed", Duration.ofDays(1));
                 })
                 .onTimer((tally, name, context) -> context.emit("reminders", context.key(), name));
-        deployment.view(ALL).from(PEOPLE).groupedBy(row -> "all")
-                .total(row -> row, (a, b) -> new Minutes(a.minutes() + b.minutes()), (a, b) -> new Minutes(a.minutes() - b.minutes()));
-        deployment.window("hours").from("visits", Visit.class).keyedBy(Visit::person).tumbling(Duration.ofHours(1))
-                .fold(Tally::new, (tally, visit) -> tally.minutes += visit.minutes(), (tally, slice) -> new Minutes(tally.minutes)).into(HOURS);
+        deployment
+                .view(ALL)
+                .from(PEOPLE)
+                .groupedBy(row -> "all")
+                .total(
+                        row -> row,
+                        (a, b) -> new Minutes(a.minutes() + b.minutes()),
+                        (a, b) -> new Minutes(a.minutes() - b.minutes()));
+        deployment
+                .window("hours")
+                .from("visits", Visit.class)
+                .keyedBy(Visit::person)
+                .tumbling(Duration.ofHours(1))
+                .fold(
+                        Tally::new,
+                        (tally, visit) -> tally.minutes += visit.minutes(),
+                        (tally, slice) -> new Minutes(tally.minutes))
+                .into(HOURS);
     });
 
     @Test
@@ -47,7 +64,10 @@ class KitErasureTest {
         assertThat(kit.rows(PEOPLE)).containsOnlyKeys("bob");
         assertThat(kit.row(ALL, "all")).contains(new Minutes(5));
         assertThat(kit.published("people-rows")).last().isEqualTo(new Published("ann", "", kit.now()));
-        assertThat(kit.deadLetters()).filteredOn(letter -> letter.toString().contains("ann\"")).hasSize(1).allMatch(letter -> letter.toString().contains("hours"));
+        assertThat(kit.deadLetters())
+                .filteredOn(letter -> letter.toString().contains("ann\""))
+                .hasSize(1)
+                .allMatch(letter -> letter.toString().contains("hours"));
         kit.advance(Duration.ofDays(2));
         assertThat(kit.published("reminders")).extracting(Published::key).containsExactly("bob");
 

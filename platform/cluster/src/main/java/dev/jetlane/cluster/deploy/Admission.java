@@ -60,7 +60,8 @@ final class Admission {
                 known = true;
             } else if (old.generation() != one.sameAs()) {
                 throw Refused.conflict(
-                        "The %s is already deployed with other content or settings; give it a new version, in its code or with deploy --version", old);
+                        "The %s is already deployed with other content or settings; give it a new version, in its code or with deploy --version",
+                        old);
             }
         }
         if (added.isEmpty() && !known) {

@@ -1,7 +1,6 @@
 package dev.jetlane.cluster.deploy;
 
 import dev.jetlane.api.spec.Names;
-
 import dev.jetlane.refusal.Refused;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,7 +18,8 @@ public record DeployOptions(
         Map<String, String> settings,
         boolean carryOver,
         boolean republish,
-        @Nullable String once, @Nullable String version) {
+        @Nullable String once,
+        @Nullable String version) {
     public static final DeployOptions DEFAULT = new DeployOptions(Map.of(), false, false, null, null);
 
     private static final int MAX_SETTINGS_CHARS = 32_000;
@@ -31,9 +31,9 @@ public record DeployOptions(
             throw Refused.tooLarge("The settings are longer than %d characters", MAX_SETTINGS_CHARS);
         }
         if (version != null) {
-Names.requireVersion("deploy --version", version);
-}
-if (once != null && once.length() > MAX_LABEL) {
+            Names.requireVersion("deploy --version", version);
+        }
+        if (once != null && once.length() > MAX_LABEL) {
             throw Refused.invalid("The label is longer than %d characters", MAX_LABEL);
         }
     }

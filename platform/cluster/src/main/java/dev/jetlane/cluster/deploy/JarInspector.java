@@ -1,9 +1,5 @@
 package dev.jetlane.cluster.deploy;
 
-import dev.jetlane.cluster.units.ActiveVersion;
-import dev.jetlane.cluster.jars.VersionOverride;
-import dev.jetlane.cluster.units.ViewUnit;
-
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.api.spec.DeploymentSpec;
 import dev.jetlane.cluster.code.DeployedCode;
@@ -14,10 +10,13 @@ import dev.jetlane.cluster.deploy.Inspection.Declared;
 import dev.jetlane.cluster.jars.JarCache;
 import dev.jetlane.cluster.jars.LoadedJar;
 import dev.jetlane.cluster.jars.StoredJar;
+import dev.jetlane.cluster.jars.VersionOverride;
+import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.FoldUnit;
 import dev.jetlane.cluster.units.PipelineUnit;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.dispatcher.handler.Answerer;
 import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.pipelines.DeclaredPipeline;
@@ -38,8 +37,14 @@ public record JarInspector(Control control, DeployedCode deployed, Backend backe
             List<DeclaredPipeline> pipelines = hold.jar().pipelines();
             pipelines.forEach(pipeline -> pipeline.check(member));
             ControlState state = control.stateAt(revision);
-            List<Unit> units = Stream.concat(units(spec, stored), pipelines.stream().map(one -> PipelineUnit.of(one, stored))).toList();
-return new Inspection((stored.version() == null ? units : lessUnchanged(units, hold.jar(), state)).stream().map(unit -> declared(unit, hold.jar(), state)).toList(),
+            List<Unit> units = Stream.concat(
+                            units(spec, stored), pipelines.stream().map(one -> PipelineUnit.of(one, stored)))
+                    .toList();
+            return new Inspection(
+                    (stored.version() == null ? units : lessUnchanged(units, hold.jar(), state))
+                            .stream()
+                                    .map(unit -> declared(unit, hold.jar(), state))
+                                    .toList(),
                     Stream.concat(spec.topics().stream(), pipelines.stream().flatMap(one -> one.topics().stream()))
                             .map(topic -> new Inspection.WantedTopic(topic.name(), topic.partitions(), topic.compact()))
                             .toList());
@@ -55,21 +60,27 @@ return new Inspection((stored.version() == null ? units : lessUnchanged(units, h
     }
 
     /**
-* Under a version that the deploy gives, what the settings leave as it is keeps its deployed version, so that it is
-* neither built nor run twice. Where that would leave nothing, the deploy asks for just that.
-*/
-private List<Unit> lessUnchanged(List<Unit> units, LoadedJar jar, ControlState state) {
-List<Unit> kept = units.stream().map(unit -> unit instanceof ServiceUnit || state.get(Unit.ALL, unit.key()).isPresent() ? unit
-: Unit.versionsOf(state, unit.name()).stream()
-.filter(old -> !(old instanceof ViewUnit) || ActiveVersion.is(state, old))
-.filter(old -> hasSameContent(old, unit, jar)).findFirst().orElse(unit)).toList();
-return kept.stream().anyMatch(units::contains) ? kept : units;
-}
+     * Under a version that the deploy gives, what the settings leave as it is keeps its deployed version, so that it is
+     * neither built nor run twice. Where that would leave nothing, the deploy asks for just that.
+     */
+    private List<Unit> lessUnchanged(List<Unit> units, LoadedJar jar, ControlState state) {
+        List<Unit> kept = units.stream()
+                .map(unit -> unit instanceof ServiceUnit
+                                || state.get(Unit.ALL, unit.key()).isPresent()
+                        ? unit
+                        : Unit.versionsOf(state, unit.name()).stream()
+                                .filter(old -> !(old instanceof ViewUnit) || ActiveVersion.is(state, old))
+                                .filter(old -> hasSameContent(old, unit, jar))
+                                .findFirst()
+                                .orElse(unit))
+                .toList();
+        return kept.stream().anyMatch(units::contains) ? kept : units;
+    }
 
-private Declared declared(Unit unit, LoadedJar jar, ControlState state) {
-if (state.all(Unit.ALL).containsValue(unit)) {
-return new Declared(unit, unit.generation());
-}
+    private Declared declared(Unit unit, LoadedJar jar, ControlState state) {
+        if (state.all(Unit.ALL).containsValue(unit)) {
+            return new Declared(unit, unit.generation());
+        }
         return new Declared(
                 unit,
                 state.get(Unit.ALL, unit.key())
@@ -79,17 +90,19 @@ return new Declared(unit, unit.generation());
     }
 
     /** Their versions do not count. */
-private boolean hasSameContent(Unit old, Unit unit, LoadedJar jar) {
-if (!old.kind().equals(unit.kind()) || old.jar() == null) {
-return false;
-}
+    private boolean hasSameContent(Unit old, Unit unit, LoadedJar jar) {
+        if (!old.kind().equals(unit.kind()) || old.jar() == null) {
+            return false;
+        }
         try (UnitCode code = deployed.open(old)) {
             if (old instanceof PipelineUnit) {
                 return code.jar()
                         .fingerprint(old.name(), old.version())
                         .equals(jar.fingerprint(unit.name(), unit.version()));
             }
-            return code.jar().fingerprint(spec -> VersionOverride.of(old.declarationIn(spec), unit.version())).equals(jar.fingerprint(unit::declarationIn));
+            return code.jar()
+                    .fingerprint(spec -> VersionOverride.of(old.declarationIn(spec), unit.version()))
+                    .equals(jar.fingerprint(unit::declarationIn));
         }
     }
 }

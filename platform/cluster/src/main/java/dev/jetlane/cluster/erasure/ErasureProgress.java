@@ -23,7 +23,13 @@ public record ErasureProgress(long recorded, long applied, long purged) {
     void store(Control control, String view) {
         control.update((state, change) -> {
             ErasureProgress held = of(state, view);
-            change.put(ALL, view, new ErasureProgress(Math.max(recorded, held.recorded), Math.max(applied, held.applied), Math.max(purged, held.purged)));
+            change.put(
+                    ALL,
+                    view,
+                    new ErasureProgress(
+                            Math.max(recorded, held.recorded),
+                            Math.max(applied, held.applied),
+                            Math.max(purged, held.purged)));
         });
     }
 }

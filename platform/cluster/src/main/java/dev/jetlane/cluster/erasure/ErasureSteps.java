@@ -1,29 +1,30 @@
 package dev.jetlane.cluster.erasure;
 
-import dev.jetlane.cluster.units.ActiveVersion;
-import java.util.ArrayList;
-import java.util.function.BooleanSupplier;
-import dev.jetlane.state.Broker;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentHashMap;
+import static java.util.Objects.requireNonNull;
+
+import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
-import java.time.Duration;
-import dev.jetlane.views.erasure.ErasureOrders;
+import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.FoldUnit;
+import dev.jetlane.cluster.units.Publishers;
+import dev.jetlane.cluster.views.ViewCatalog;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.state.Broker;
+import dev.jetlane.threads.Waiting;
+import dev.jetlane.views.erasure.ErasureOrders;
+import dev.jetlane.views.erasure.TopicCut;
+import dev.jetlane.views.layout.ViewTopics;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
-import com.hazelcast.core.HazelcastInstance;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
-import dev.jetlane.cluster.units.Publishers;
-import dev.jetlane.refusal.Refused;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
-import dev.jetlane.views.erasure.TopicCut;
-import dev.jetlane.cluster.views.ViewCatalog;
-import dev.jetlane.views.layout.ViewTopics;
-import dev.jetlane.threads.Waiting;
-import static java.util.Objects.requireNonNull;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
 
 /**
  * The supervisor's work on erasures. Each step blocks, serves all erasures that wait for it, and may be run again after a
@@ -93,7 +94,9 @@ public final class ErasureSteps {
     private void purge(ControlState state, String view, ViewFamily family) {
         // A view that was deployed since may have read the keys' old rows.
         awaitDerived(family);
-        List<FoldUnit> running = family.roles().keySet().stream().filter(unit -> !orders(unit).isEmpty()).toList();
+        List<FoldUnit> running = family.roles().keySet().stream()
+                .filter(unit -> !orders(unit).isEmpty())
+                .toList();
         var cuts = new HashMap<TopicCut, List<? extends FoldUnit>>();
         for (FoldUnit unit : running) {
             if (state.get(Publishers.HANDOVERS, unit.name()).isPresent()) {
@@ -102,13 +105,22 @@ public final class ErasureSteps {
             cuts.put(TopicCut.ofBlocks(broker, unit.viewId()), List.of());
             cuts.put(TopicCut.atEnd(broker, new ViewTopics(broker.namespace(), unit.viewId()).loop()), List.of(unit));
             if (ActiveVersion.is(state, unit)) {
-                cuts.put(TopicCut.atEnd(broker, ViewTopics.changesOf(broker.namespace(), unit.name())), family.readersOf(unit.name()));
+                cuts.put(
+                        TopicCut.atEnd(broker, ViewTopics.changesOf(broker.namespace(), unit.name())),
+                        family.readersOf(unit.name()));
             }
         }
         long order = ThreadLocalRandom.current().nextLong(1, Long.MAX_VALUE);
-        awaitEach(view, family, running, unit -> orders(unit).rewrite(order, requireNonNull(family.roles().get(unit))), LONGEST_REWRITE);
+        awaitEach(
+                view,
+                family,
+                running,
+                unit -> orders(unit)
+                        .rewrite(order, requireNonNull(family.roles().get(unit))),
+                LONGEST_REWRITE);
         // A reader that had not come so far would miss deletions.
-        cuts.forEach((cut, readers) -> readers.forEach(reader -> await(reader, views.engine().waits(reader.viewId()).reflects(cut.topic(), cut.lastOffsets(), PATIENCE))));
+        cuts.forEach((cut, readers) -> readers.forEach(reader -> await(
+                reader, views.engine().waits(reader.viewId()).reflects(cut.topic(), cut.lastOffsets(), PATIENCE))));
         requireSame(control.refresh(), view, family);
         cuts.keySet().forEach(cut -> cut.delete(broker));
         requireSame(control.refresh(), view, family);
@@ -123,7 +135,8 @@ public final class ErasureSteps {
     }
 
     /** Asks all of them each time, so that one which is stuck holds up no other. */
-    private void awaitEach(String view, ViewFamily family, List<FoldUnit> units, Predicate<FoldUnit> done, Duration patience) {
+    private void awaitEach(
+            String view, ViewFamily family, List<FoldUnit> units, Predicate<FoldUnit> done, Duration patience) {
         var left = new ArrayList<>(units);
         BooleanSupplier allDone = () -> {
             requireSame(control.state(), view, family);

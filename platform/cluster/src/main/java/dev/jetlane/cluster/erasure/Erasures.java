@@ -1,19 +1,19 @@
 package dev.jetlane.cluster.erasure;
 
-import dev.jetlane.state.Broker;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
-import java.time.Duration;
-import dev.jetlane.views.erasure.ErasureLog;
-import dev.jetlane.engine.erasure.ErasureRules;
 import dev.jetlane.cluster.units.FoldUnit;
-import java.util.List;
-import java.util.Map;
-import dev.jetlane.refusal.Refused;
-import java.util.function.Supplier;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.ViewUnit;
+import dev.jetlane.engine.erasure.ErasureRules;
+import dev.jetlane.refusal.Refused;
+import dev.jetlane.state.Broker;
+import dev.jetlane.views.erasure.ErasureLog;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /** Erases keys, from a gateway. Thread-safe; calls block. */
 public final class Erasures {
@@ -38,18 +38,31 @@ public final class Erasures {
      */
     public long erase(String view, String key) {
         List<FoldUnit> versions = versions(control.refresh(), view);
-        ErasureRules.requireKey(key, versions.stream().anyMatch(unit -> unit instanceof ViewUnit one && one.flow().windowed()));
+        ErasureRules.requireKey(
+                key,
+                versions.stream()
+                        .anyMatch(unit ->
+                                unit instanceof ViewUnit one && one.flow().windowed()));
         for (FoldUnit unit : versions) {
             if (!unit.reads().isEmpty()) {
                 throw Refused.conflict("%s", ErasureRules.followsSources(view, unit.reads()));
             }
         }
-        long number = new ErasureLog(broker, view).append(key, versions.stream().flatMap(unit -> unit.topics().stream()).distinct().toList());
+        long number = new ErasureLog(broker, view)
+                .append(
+                        key,
+                        versions.stream()
+                                .flatMap(unit -> unit.topics().stream())
+                                .distinct()
+                                .toList());
         new ErasureProgress(number, 0, 0).store(control, view);
-        if (control.await(state -> ErasureProgress.of(state, view).applied() >= number, PATIENCE).isEmpty()) {
+        if (control.await(state -> ErasureProgress.of(state, view).applied() >= number, PATIENCE)
+                .isEmpty()) {
             throw Refused.timedOut(
                     "Erasure %d of '%s' is recorded, and will be applied as soon as it can be. %s",
-                    number, view, problems.get().getOrDefault(ErasureSteps.applying(view), "No member has finished it yet"));
+                    number,
+                    view,
+                    problems.get().getOrDefault(ErasureSteps.applying(view), "No member has finished it yet"));
         }
         return number;
     }

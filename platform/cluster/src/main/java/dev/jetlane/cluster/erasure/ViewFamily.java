@@ -1,19 +1,19 @@
 package dev.jetlane.cluster.erasure;
 
-import java.util.stream.Collectors;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.units.FoldUnit;
+import dev.jetlane.cluster.units.Publishers;
+import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.cluster.units.ViewUnit;
+import dev.jetlane.views.layout.PublishingRole;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import dev.jetlane.cluster.units.Publishers;
-import dev.jetlane.views.layout.PublishingRole;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
-import dev.jetlane.cluster.units.Unit;
-import dev.jetlane.cluster.units.ViewUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * All that may hold something of a view's keys.
@@ -38,10 +38,13 @@ record ViewFamily(List<FoldUnit> versions, List<ViewUnit> derived, Map<FoldUnit,
             names.addAll(level);
         }
         List<FoldUnit> versions = Unit.versionsOf(state, FoldUnit.class, view);
-        List<ViewUnit> derived = names.stream().flatMap(name -> Unit.versionsOf(state, ViewUnit.class, name).stream()).toList();
+        List<ViewUnit> derived = names.stream()
+                .flatMap(name -> Unit.versionsOf(state, ViewUnit.class, name).stream())
+                .toList();
         var roles = new LinkedHashMap<FoldUnit, PublishingRole>();
         Stream.concat(versions.stream(), derived.stream())
-                .forEach(unit -> roles.put(unit, unit instanceof ViewUnit one ? Publishers.roleOf(state, one) : PublishingRole.NONE));
+                .forEach(unit -> roles.put(
+                        unit, unit instanceof ViewUnit one ? Publishers.roleOf(state, one) : PublishingRole.NONE));
         return new ViewFamily(versions, derived, roles);
     }
 

@@ -1,7 +1,5 @@
 package dev.jetlane.cluster.jars;
 
-import org.jspecify.annotations.Nullable;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.refusal.Refused;
@@ -32,6 +30,7 @@ import javax.crypto.spec.SecretKeySpec;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import tools.jackson.core.type.TypeReference;
 import tools.jackson.databind.json.JsonMapper;
 

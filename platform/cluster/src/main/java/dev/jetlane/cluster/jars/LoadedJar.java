@@ -1,12 +1,10 @@
 package dev.jetlane.cluster.jars;
 
-import dev.jetlane.api.spec.FoldSpec;
-import org.jspecify.annotations.Nullable;
-import dev.jetlane.api.spec.ServiceSpec;
-
 import dev.jetlane.api.Application;
 import dev.jetlane.api.Deployment;
 import dev.jetlane.api.spec.DeploymentSpec;
+import dev.jetlane.api.spec.FoldSpec;
+import dev.jetlane.api.spec.ServiceSpec;
 import dev.jetlane.jet.JetPipeline;
 import dev.jetlane.pipelines.DeclaredPipeline;
 import dev.jetlane.pipelines.JarClasses;
@@ -21,20 +19,21 @@ import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A jar whose applications and pipelines have been found and asked what they declare. */
 public final class LoadedJar implements AutoCloseable {
 
     private final JarLoader loader;
     private final Map<String, String> settings;
-private final @Nullable String givenVersion;
+    private final @Nullable String givenVersion;
     private final List<String> applications;
     private final List<String> pipelineClasses;
     private final List<DeclaredPipeline> pipelines;
     private final DeploymentSpec spec;
 
     private LoadedJar(JarLoader loader, Map<String, String> settings, @Nullable String givenVersion) {
-this.givenVersion = givenVersion;
+        this.givenVersion = givenVersion;
         this.loader = loader;
         this.settings = settings;
         var headers = new ClassHeaders(loader);
@@ -64,7 +63,8 @@ this.givenVersion = givenVersion;
      *
      * @throws Refused naming what is wrong with the jar
      */
-    static LoadedJar open(String name, Path file, Map<String, String> settings, @Nullable String givenVersion) throws IOException {
+    static LoadedJar open(String name, Path file, Map<String, String> settings, @Nullable String givenVersion)
+            throws IOException {
         var loader = new JarLoader(name, file);
         try {
             return new LoadedJar(loader, settings, givenVersion);
@@ -120,12 +120,20 @@ this.givenVersion = givenVersion;
             instances.add(deployment ->
                     pipelines.forEach(one -> one.settings().keySet().forEach(deployment::setting)));
             DeploymentSpec own = Deployment.of(instances, settings);
-return new DeploymentSpec(own.topics(), VersionOverride.ofAll(own.folds(), FoldSpec::name, givenVersion), VersionOverride.ofAll(own.services(), ServiceSpec::name, givenVersion));
+            return new DeploymentSpec(
+                    own.topics(),
+                    VersionOverride.ofAll(own.folds(), FoldSpec::name, givenVersion),
+                    VersionOverride.ofAll(own.services(), ServiceSpec::name, givenVersion));
         });
     }
 
     private List<DeclaredPipeline> buildPipelines() {
-        return runInJar(() -> VersionOverride.ofAll(instances(pipelineClasses, JetPipeline.class).stream().map(code -> DeclaredPipeline.of(code, settings)).toList(), DeclaredPipeline::name, givenVersion));
+        return runInJar(() -> VersionOverride.ofAll(
+                instances(pipelineClasses, JetPipeline.class).stream()
+                        .map(code -> DeclaredPipeline.of(code, settings))
+                        .toList(),
+                DeclaredPipeline::name,
+                givenVersion));
     }
 
     private static DeclaredPipeline named(List<DeclaredPipeline> pipelines, String name, String version) {

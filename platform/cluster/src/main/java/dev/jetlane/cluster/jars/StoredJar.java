@@ -1,8 +1,7 @@
 package dev.jetlane.cluster.jars;
 
-import org.jspecify.annotations.Nullable;
-
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A jar with the settings of one deploy.
@@ -12,7 +11,12 @@ import java.io.Serializable;
  * @param settings encrypted
  * @param version what the deploy gave all of its declarations in place of their own
  */
-public record StoredJar(String hash, String topic, int chunks, String settings, @Nullable String version) implements Serializable {
+public record StoredJar(
+        String hash,
+        String topic,
+        int chunks,
+        String settings,
+        @Nullable String version) implements Serializable {
     /** The start of the hash, and something that tells two deploys of one jar apart. */
     String shortName() {
         return hash.substring(0, 12) + "-" + Integer.toHexString(topic.hashCode());

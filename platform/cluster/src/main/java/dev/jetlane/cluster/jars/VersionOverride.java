@@ -1,11 +1,10 @@
 package dev.jetlane.cluster.jars;
 
-import java.util.function.Function;
+import java.lang.reflect.RecordComponent;
 import java.util.HashSet;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-
-import java.lang.reflect.RecordComponent;
 
 /** Gives declarations the version that a deploy names, in place of their own. */
 public final class VersionOverride {
@@ -24,11 +23,14 @@ public final class VersionOverride {
         try {
             for (int i = 0; i < components.length; i++) {
                 types[i] = components[i].getType();
-                values[i] = components[i].getName().equals("version") ? version : components[i].getAccessor().invoke(declaration);
+                values[i] = components[i].getName().equals("version")
+                        ? version
+                        : components[i].getAccessor().invoke(declaration);
             }
             return (D) declaration.getClass().getConstructor(types).newInstance(values);
         } catch (ReflectiveOperationException e) {
-            throw new IllegalStateException("Cannot copy a " + declaration.getClass().getSimpleName(), e);
+            throw new IllegalStateException(
+                    "Cannot copy a " + declaration.getClass().getSimpleName(), e);
         }
     }
 
@@ -37,9 +39,13 @@ public final class VersionOverride {
         var names = new HashSet<String>();
         for (D declaration : declarations) {
             if (version != null && !names.add(name.apply(declaration))) {
-                throw new IllegalArgumentException("The jar declares several versions of '%s', which cannot all be %s; deploy it without --version".formatted(name.apply(declaration), version));
+                throw new IllegalArgumentException(
+                        "The jar declares several versions of '%s', which cannot all be %s; deploy it without --version"
+                                .formatted(name.apply(declaration), version));
             }
         }
-        return declarations.stream().map(declaration -> of(declaration, version)).toList();
+        return declarations.stream()
+                .map(declaration -> of(declaration, version))
+                .toList();
     }
 }

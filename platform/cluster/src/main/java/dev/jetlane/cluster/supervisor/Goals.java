@@ -1,13 +1,11 @@
 package dev.jetlane.cluster.supervisor;
 
-import dev.jetlane.cluster.erasure.ErasureProgress;
-import dev.jetlane.cluster.erasure.ErasureSteps;
-import dev.jetlane.cluster.views.ViewCatalog;
-
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.cluster.code.DeployedCode;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
+import dev.jetlane.cluster.erasure.ErasureProgress;
+import dev.jetlane.cluster.erasure.ErasureSteps;
 import dev.jetlane.cluster.jars.JarStore;
 import dev.jetlane.cluster.jars.StoredJar;
 import dev.jetlane.cluster.jobs.JobSources;
@@ -19,6 +17,7 @@ import dev.jetlane.cluster.units.Retired;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.views.SqlMappings;
+import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.ServiceMaps;
 import dev.jetlane.dispatcher.directory.Gateways;
 import dev.jetlane.dispatcher.job.ServiceJob;
@@ -26,7 +25,6 @@ import dev.jetlane.messaging.subscription.Subscription;
 import dev.jetlane.messaging.subscription.SubscriptionJob;
 import dev.jetlane.messaging.webhook.WebhookSender;
 import dev.jetlane.state.Broker;
-import dev.jetlane.views.Views;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -39,7 +37,7 @@ public final class Goals {
 
     private static final Duration DRAIN = Duration.ofSeconds(15);
     private static final Duration ABANDONED = Duration.ofMinutes(10);
-private static final Duration ERASURE_CHECK = Duration.ofSeconds(1);
+    private static final Duration ERASURE_CHECK = Duration.ofSeconds(1);
 
     private final HazelcastInstance member;
     private final Broker broker;
@@ -48,7 +46,7 @@ private static final Duration ERASURE_CHECK = Duration.ofSeconds(1);
     private final SqlMappings mappings;
     private final FoldGoals folds;
     private final JarStore jars;
-private final ErasureSteps erasures;
+    private final ErasureSteps erasures;
     private final PipelineGoals pipelines;
 
     private volatile List<String> unusedJars = List.of();
@@ -67,7 +65,7 @@ private final ErasureSteps erasures;
 
         this.mappings = mappings;
         this.folds = new FoldGoals(broker, control, deployed, views.engine());
-this.erasures = new ErasureSteps(member, broker, control, views);
+        this.erasures = new ErasureSteps(member, broker, control, views);
         this.jars = new JarStore(broker);
         this.pipelines = new PipelineGoals(member, control, deployed);
     }
@@ -101,14 +99,18 @@ this.erasures = new ErasureSteps(member, broker, control, views);
                 .forEach(gone -> goals.put(gone.jobName(), new Goal.Stop(gone, () -> {}, () -> remove(gone))));
 
         state.all(ErasureProgress.ALL).forEach((view, progress) -> {
-if (progress.applied() < progress.recorded()) {
-goals.put(ErasureSteps.applying(view), new Goal.Repeat(progress, ERASURE_CHECK, () -> erasures.apply(view)));
-}
-if (progress.purged() < progress.applied()) {
-goals.put("purging the topics of " + view, new Goal.Repeat(progress, ERASURE_CHECK, () -> erasures.purge(view)));
-}
-});
-goals.put("SQL mappings", new Goal.Repeat(state.revision(), Duration.ofSeconds(3), this::expose));
+            if (progress.applied() < progress.recorded()) {
+                goals.put(
+                        ErasureSteps.applying(view),
+                        new Goal.Repeat(progress, ERASURE_CHECK, () -> erasures.apply(view)));
+            }
+            if (progress.purged() < progress.applied()) {
+                goals.put(
+                        "purging the topics of " + view,
+                        new Goal.Repeat(progress, ERASURE_CHECK, () -> erasures.purge(view)));
+            }
+        });
+        goals.put("SQL mappings", new Goal.Repeat(state.revision(), Duration.ofSeconds(3), this::expose));
         goals.put("unused jars", new Goal.Repeat("", ABANDONED, this::sweepJars));
         return goals;
     }

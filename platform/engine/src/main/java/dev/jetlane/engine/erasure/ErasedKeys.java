@@ -1,12 +1,12 @@
 package dev.jetlane.engine.erasure;
 
-import java.util.ArrayList;
-import java.util.HashMap;
 import dev.jetlane.engine.event.Item;
-import java.util.List;
-import java.util.Map;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.stored.TopicPosition;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 
 /** A view's erasures, each with a number that is greater than those before it. One thread at a time. */

@@ -1,12 +1,12 @@
 package dev.jetlane.engine.erasure;
 
+import dev.jetlane.engine.event.SourceRecord;
+import dev.jetlane.engine.stored.TopicPosition;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.jetlane.engine.event.SourceRecord;
-import dev.jetlane.engine.stored.TopicPosition;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Says that a key's events up to some moment no longer count for a view.
@@ -44,7 +44,9 @@ public record Erasure(Subject subject, long time, Map<String, TopicEnd> ends) {
     /** No record before this offset is newer than the erasure. */
     long firstAfter(TopicPosition input, int partition) {
         TopicEnd end = endOf(input);
-        return end == null || partition >= end.offsets().size() ? 0 : end.offsets().get(partition);
+        return end == null || partition >= end.offsets().size()
+                ? 0
+                : end.offsets().get(partition);
     }
 
     private @Nullable TopicEnd endOf(TopicPosition input) {

@@ -1,9 +1,9 @@
 package dev.jetlane.engine.erasure;
 
+import dev.jetlane.binding.Unreadable;
 import dev.jetlane.engine.event.Keys;
 import java.util.List;
 import java.util.regex.Pattern;
-import dev.jetlane.binding.Unreadable;
 
 /** What cannot be erased, in the same words on a gateway and in the test kit. */
 public final class ErasureRules {
@@ -31,6 +31,7 @@ public final class ErasureRules {
 
     /** Why a view that is built on views has nothing of its own to erase. */
     public static String followsSources(String view, List<String> sources) {
-        return "The view '%s' is built on %s, and would make the row again; erase the key there".formatted(view, String.join(" and ", sources));
+        return "The view '%s' is built on %s, and would make the row again; erase the key there"
+                .formatted(view, String.join(" and ", sources));
     }
 }

@@ -1,12 +1,12 @@
 package dev.jetlane.engine.erasure;
 
-import java.nio.ByteBuffer;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.UUID;
 
+import java.nio.ByteBuffer;
+import java.security.GeneralSecurityException;
+import java.util.UUID;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
-import java.security.GeneralSecurityException;
 
 /** Names keys so that only a holder of the secret can tell whether a name is that of some key. One thread at a time. */
 public final class KeyDigests {

@@ -1,17 +1,18 @@
 package dev.jetlane.engine.erasure;
 
-import tools.jackson.core.JacksonException;
-import tools.jackson.databind.json.JsonMapper;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.jetlane.api.Key;
+import dev.jetlane.engine.event.SourceRecord;
 import java.util.LinkedHashSet;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
 import java.util.Set;
-import dev.jetlane.engine.event.SourceRecord;
-import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Finds what may be the key of a record that cannot be read. It takes broken JSON, and text with separators. */
 final class RecordWords {

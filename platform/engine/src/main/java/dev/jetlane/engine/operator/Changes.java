@@ -19,15 +19,15 @@ public record Changes(
     }
 
     /** Adds what has changed after these. */
-public void addAll(Changes later) {
-entries.addAll(later.entries);
-outputs.addAll(later.outputs);
-rows.addAll(later.rows);
-failures.addAll(later.failures);
-abandoned.addAll(later.abandoned);
-}
+    public void addAll(Changes later) {
+        entries.addAll(later.entries);
+        outputs.addAll(later.outputs);
+        rows.addAll(later.rows);
+        failures.addAll(later.failures);
+        abandoned.addAll(later.abandoned);
+    }
 
-/** Notes what it means that one entry has replaced another. */
+    /** Notes what it means that one entry has replaced another. */
     public void stored(@Nullable Entry before, Entry after) {
         if (!after.showsSameRow(before)) {
             rows.add(after);

@@ -11,7 +11,6 @@ import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.Keys;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.stored.Entry;
-import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.Timer;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,7 +42,7 @@ public final class HandlerOperator<S> implements Operator<Object> {
         this.rules = rules;
         this.publishing = setting.publishing();
         this.activity = setting.activity();
-this.timers = new HandlerTimers(publishing);
+        this.timers = new HandlerTimers(publishing);
         this.cells = new Cells<>(rules.folder(), tally);
     }
 
@@ -58,7 +57,9 @@ this.timers = new HandlerTimers(publishing);
         activity.begin(event.key());
         // Whoever decided an event has emitted for it.
         boolean muted = (decided && record.headers().containsKey(AskedCommand.AUTHOR_HEADER))
-                || !publishing.active() || care == Care.AGAIN || (care != Care.REPLAY && publishing.wasSeen(event.key(), record));
+                || !publishing.active()
+                || care == Care.AGAIN
+                || (care != Care.REPLAY && publishing.wasSeen(event.key(), record));
         Cell<S> cell = cells.touch(event.key());
         var context = new HandlerContext(rules, cell, event.time(), event.nanos(), record, muted);
         run(cell, context, state -> rules.handlers.get(event.branch()).handle(state, event.value(), context));
@@ -74,16 +75,16 @@ this.timers = new HandlerTimers(publishing);
     }
 
     @Override
-public boolean hasDecided(SourceRecord record) {
-return publishing.author().equals(record.headers().get(AskedCommand.AUTHOR_HEADER));
-}
+    public boolean hasDecided(SourceRecord record) {
+        return publishing.author().equals(record.headers().get(AskedCommand.AUTHOR_HEADER));
+    }
 
-@Override
-public String keyOf(Entry entry) {
-return entry.slice() == Receipts.KIND ? Receipts.keyIn(entry.key()) : entry.key();
-}
+    @Override
+    public String keyOf(Entry entry) {
+        return entry.slice() == Receipts.KIND ? Receipts.keyIn(entry.key()) : entry.key();
+    }
 
-private void run(Cell<S> cell, HandlerContext context, Consumer<S> handler) {
+    private void run(Cell<S> cell, HandlerContext context, Consumer<S> handler) {
         cells.changeCarefully(cell, before -> {
             S state = before == null ? rules.create.create() : before;
             handler.accept(state);
@@ -170,10 +171,9 @@ private void run(Cell<S> cell, HandlerContext context, Consumer<S> handler) {
     public boolean isDue() {
         long through = frontier.readThrough();
         return retryFailures != null
-                || (through > restUntil && (timers.next() <= HandlerTimers.firesUpTo(frontier) || receipts.nextExpiry() <= through));
+                || (through > restUntil
+                        && (timers.next() <= HandlerTimers.firesUpTo(frontier) || receipts.nextExpiry() <= through));
     }
-
-    
 
     @Override
     public void revisitFailures(boolean retry) {
@@ -227,7 +227,9 @@ private void run(Cell<S> cell, HandlerContext context, Consumer<S> handler) {
     /** Fires the key's timers in the order in which they are due, and returns whether there were any. */
     private boolean fire(Cell<S> cell) {
         boolean fired = false;
-        for (Timer timer = HandlerTimers.reached(cell.notes, frontier); timer != null; timer = HandlerTimers.reached(cell.notes, frontier)) {
+        for (Timer timer = HandlerTimers.reached(cell.notes, frontier);
+                timer != null;
+                timer = HandlerTimers.reached(cell.notes, frontier)) {
             Timer own = timer;
             fired = true;
             activity.begin(cell.key);
@@ -251,8 +253,6 @@ private void run(Cell<S> cell, HandlerContext context, Consumer<S> handler) {
         }
         return fired;
     }
-
-    
 
     @Override
     public void settle(long stamp, Changes changes) {

@@ -1,10 +1,10 @@
 package dev.jetlane.engine.operator;
 
 import dev.jetlane.engine.stored.Entry;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.Timer;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Knows which of a shard's timers may fire, as far as time has come, and which an earlier version has fired. */
 final class HandlerTimers {

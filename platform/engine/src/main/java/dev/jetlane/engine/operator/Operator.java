@@ -1,9 +1,8 @@
 package dev.jetlane.engine.operator;
 
-import dev.jetlane.engine.event.SourceRecord;
-
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.Item;
+import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.SliceRange;
 import java.util.function.Supplier;
@@ -21,8 +20,9 @@ public sealed interface Operator<E>
         CAREFUL,
         /** Careful, for a dead letter that comes long after its neighbours. */
         REPLAY,
-/** Careful, for an item whose effect an erasure has removed. What it has emitted is not emitted again. */
-AGAIN }
+        /** Careful, for an item whose effect an erasure has removed. What it has emitted is not emitted again. */
+        AGAIN
+    }
 
     /**
      * Applies an event or a deletion.
@@ -32,16 +32,16 @@ AGAIN }
     void apply(Item<E> item, Care care, long now);
 
     /** The key whose events made a stored entry. */
-default String keyOf(Entry entry) {
-return entry.key();
-}
+    default String keyOf(Entry entry) {
+        return entry.key();
+    }
 
-/** Whether the record is an event that this deployment decided, and so had applied before it was written. */
-default boolean hasDecided(SourceRecord record) {
-return false;
-}
+    /** Whether the record is an event that this deployment decided, and so had applied before it was written. */
+    default boolean hasDecided(SourceRecord record) {
+        return false;
+    }
 
-default boolean decidesCommands() {
+    default boolean decidesCommands() {
         return false;
     }
 

@@ -1,6 +1,5 @@
 package dev.jetlane.engine.operator;
 
-
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.stored.Entry;
 import java.nio.ByteBuffer;
@@ -54,11 +53,11 @@ final class Receipts {
     }
 
     /** An id has no line feed, since it comes from a header or from us. */
-static String keyIn(String name) {
-return name.substring(name.indexOf('\n') + 1);
-}
+    static String keyIn(String name) {
+        return name.substring(name.indexOf('\n') + 1);
+    }
 
-long nextExpiry() {
+    long nextExpiry() {
         return expiry.next();
     }
 

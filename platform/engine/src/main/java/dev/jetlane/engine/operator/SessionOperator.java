@@ -133,11 +133,11 @@ public final class SessionOperator<E, S> implements Operator<E> {
     }
 
     @Override
-public String keyOf(Entry entry) {
-return SliceKeys.keyIn(entry.key());
-}
+    public String keyOf(Entry entry) {
+        return SliceKeys.keyIn(entry.key());
+    }
 
-@Override
+    @Override
     public long waitsUntil() {
         return sessions.waitsUntil();
     }

@@ -28,11 +28,11 @@ public final class WindowRowsOperator<E> implements Operator<E> {
     }
 
     @Override
-public String keyOf(Entry entry) {
-return entry.slice() == Entry.NO_SLICE ? SliceKeys.keyIn(entry.key()) : window.keyOf(entry);
-}
+    public String keyOf(Entry entry) {
+        return entry.slice() == Entry.NO_SLICE ? SliceKeys.keyIn(entry.key()) : window.keyOf(entry);
+    }
 
-@Override
+    @Override
     public long waitsUntil() {
         return window.waitsUntil();
     }

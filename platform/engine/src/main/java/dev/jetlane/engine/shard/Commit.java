@@ -19,5 +19,6 @@ public record Commit(Checkpoint checkpoint, List<ShardWrite> writes, List<Letter
      * @param endsCopy whether that is done, so that the log can be cut where it began
      * @param rewrite the order for which that is being done, or 0
      */
-    public record ShardWrite(int shard, Changes changes, List<Block> blocks, boolean beginsCopy, boolean endsCopy, long rewrite) {}
+    public record ShardWrite(
+            int shard, Changes changes, List<Block> blocks, boolean beginsCopy, boolean endsCopy, long rewrite) {}
 }

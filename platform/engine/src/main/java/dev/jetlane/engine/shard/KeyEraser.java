@@ -1,16 +1,16 @@
 package dev.jetlane.engine.shard;
 
-import dev.jetlane.engine.event.Activity;
-import dev.jetlane.engine.operator.Changes;
-import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.erasure.ErasedKeys;
-import java.util.HashSet;
+import dev.jetlane.engine.event.Activity;
 import dev.jetlane.engine.event.Item;
-import java.util.List;
+import dev.jetlane.engine.operator.Changes;
 import dev.jetlane.engine.operator.Operator;
-import java.util.Set;
+import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.ShardProgress;
 import dev.jetlane.engine.stored.TopicPosition;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 
 /**
  * Applies erasures to one writer's shards. A writer hears of one late, when it may have folded newer events of the key
@@ -106,7 +106,8 @@ final class KeyEraser<E> {
         long to = shards.holdsDecisions(input)
                 ? Long.MAX_VALUE
                 : emptied.stream()
-                        .mapToLong(shard -> shard.restoredAt().inputs().get(input).next(partition))
+                        .mapToLong(
+                                shard -> shard.restoredAt().inputs().get(input).next(partition))
                         .reduce(read, Math::max);
         boolean foreignKeys = reached.partitions().get(partition).foreignKeys();
         activity.end();

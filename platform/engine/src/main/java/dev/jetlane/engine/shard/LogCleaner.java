@@ -21,8 +21,8 @@ final class LogCleaner {
     private long logged;
     private long loggedBeforeCopy;
     private long copyBeganAt;
-private long order;
-private boolean ordered;
+    private long order;
+    private boolean ordered;
     private @Nullable Iterator<Supplier<@Nullable Entry>> copying;
 
     /** The slack is how far a log may grow whatever its state. */
@@ -35,26 +35,31 @@ private boolean ordered;
     }
 
     /** Begins a copy with the next commit, in place of any that is under way. */
-void rewrite(long next) {
-order = next;
-ordered = true;
-}
+    void rewrite(long next) {
+        order = next;
+        ordered = true;
+    }
 
-boolean isCopying() {
-return copying != null || ordered;
-}
+    boolean isCopying() {
+        return copying != null || ordered;
+    }
 
     /** Null where there is nothing to write. */
     Commit.@Nullable ShardWrite write(int shard, long stamp, Changes changes, Operator<?> operator) {
-        boolean begins = ordered || (copying == null && !changes.entries().isEmpty() && logged > 2 * operator.tally().size() + slack);
-ordered = false;
+        boolean begins = ordered
+                || (copying == null
+                        && !changes.entries().isEmpty()
+                        && logged > 2 * operator.tally().size() + slack);
+        ordered = false;
         if (begins) {
             copying = operator.entries().toList().iterator();
             copyBeganAt = stamp;
             loggedBeforeCopy = logged;
         }
         if (copying == null && changes.entries().isEmpty()) {
-            return changes.outputs().isEmpty() ? null : new Commit.ShardWrite(shard, changes, List.of(), false, false, 0);
+            return changes.outputs().isEmpty()
+                    ? null
+                    : new Commit.ShardWrite(shard, changes, List.of(), false, false, 0);
         }
         List<Entry> entries = changes.entries();
         boolean ends = false;
@@ -69,8 +74,8 @@ ordered = false;
         List<Block> blocks = Block.of(shard, stamp, entries);
         blocks.forEach(this::logged);
         var write = new Commit.ShardWrite(shard, changes, blocks, begins, ends, order);
-order = ends ? 0 : order;
-return write;
+        order = ends ? 0 : order;
+        return write;
     }
 
     /** Copies at least as much as has changed, so that it ends however busy the shard is. Returns whether it has. */

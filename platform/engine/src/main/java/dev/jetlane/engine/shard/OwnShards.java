@@ -1,18 +1,19 @@
 package dev.jetlane.engine.shard;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.jetlane.engine.event.Activity;
-import java.util.ArrayList;
-import java.util.Collections;
 import dev.jetlane.engine.event.EventReader;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.Keys;
+import dev.jetlane.engine.event.SourceRecord;
+import dev.jetlane.engine.plan.Plan;
+import dev.jetlane.engine.stored.PartitionPosition;
+import dev.jetlane.engine.stored.TopicPosition;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
-import dev.jetlane.engine.stored.PartitionPosition;
-import dev.jetlane.engine.plan.Plan;
-import dev.jetlane.engine.event.SourceRecord;
-import dev.jetlane.engine.stored.TopicPosition;
-import static java.util.Objects.requireNonNull;
 
 /** Which shards one writer has, and what a record holds for them. */
 final class OwnShards<E> {

@@ -121,25 +121,25 @@ public final class Shard<E> {
     }
 
     /** Counts nothing, and makes no letter: the item has had its turn at both. */
-void applyAgain(Item<E> item, long now) {
-try {
-operator.apply(item, Operator.Care.AGAIN, now);
-} catch (Unreadable failed) {
-// It has changed nothing.
-}
-}
+    void applyAgain(Item<E> item, long now) {
+        try {
+            operator.apply(item, Operator.Care.AGAIN, now);
+        } catch (Unreadable failed) {
+            // It has changed nothing.
+        }
+    }
 
-/** Has the next stagings write every entry again, so that all of the log before them can be cut. */
-void rewrite(long order) {
-cleaner.rewrite(order);
-}
+    /** Has the next stagings write every entry again, so that all of the log before them can be cut. */
+    void rewrite(long order) {
+        cleaner.rewrite(order);
+    }
 
-boolean isDue() {
+    boolean isDue() {
         return operator.isDue() || cleaner.isCopying();
     }
 
     /** Ends a staging whose changes are settled. Null where there is nothing to write. */
-Commit.@Nullable ShardWrite write(long stamp, Changes changes) {
+    Commit.@Nullable ShardWrite write(long stamp, Changes changes) {
         Commit.ShardWrite write = cleaner.write(index(), stamp, changes, operator);
         staged = new ShardSummary(
                 index(),

@@ -1,15 +1,10 @@
 package dev.jetlane.engine.shard;
 
 import dev.jetlane.engine.erasure.ErasedKeys;
-
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import dev.jetlane.engine.event.Activity;
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.EventReader;
 import dev.jetlane.engine.event.Item;
-import dev.jetlane.engine.event.Keys;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.operator.Changes;
 import dev.jetlane.engine.operator.Frontier;
@@ -17,15 +12,12 @@ import dev.jetlane.engine.operator.Operator;
 import dev.jetlane.engine.operator.Rewind;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.stored.Checkpoint;
-import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.LetterCursor;
 import dev.jetlane.engine.stored.PartitionPosition;
 import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.ShardProgress;
 import dev.jetlane.engine.stored.TopicPosition;
 import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,23 +35,23 @@ public final class ShardGroup<E> {
     public static final int CAREFUL_ITEMS = 50_000;
 
     private final OwnShards<E> own;
-private final List<Shard<E>> shards;
-private final KeyEraser<E> eraser;
-private final UnstagedLetters letters;
-private final PositionTracker positions;
+    private final List<Shard<E>> shards;
+    private final KeyEraser<E> eraser;
+    private final UnstagedLetters letters;
+    private final PositionTracker positions;
     private final SourceHistory history;
     private final Activity activity;
     private final String logId;
     private final int carefulItems;
-    
+
     private ShardProgress staged;
     private long stamp;
-    
+
     private long watermark = Long.MIN_VALUE;
     private String feed = "";
     private int carefulFor;
     private boolean changed;
-private boolean decided;
+    private boolean decided;
 
     @SuppressWarnings("unused") // Written so that the compiler keeps the reads of fetchAhead.
     private int fetched;
@@ -74,13 +66,15 @@ private boolean decided;
             Plan<E> plan,
             int writer,
             List<Shard<E>> shards,
-            Checkpoint start, ErasedKeys erased, SourceHistory history,
+            Checkpoint start,
+            ErasedKeys erased,
+            SourceHistory history,
             Activity activity,
             int carefulItems) {
         this.carefulItems = carefulItems;
         this.carefulFor = carefulItems;
         this.own = new OwnShards<>(plan, shards, start.shards().size(), activity);
-this.shards = shards;
+        this.shards = shards;
         this.staged = start.least();
         this.positions = new PositionTracker(writer, staged.inputs());
         this.history = history;
@@ -88,13 +82,15 @@ this.shards = shards;
         this.logId = start.logId();
         this.stamp = start.stamp();
         this.letters = new UnstagedLetters(staged.letters());
-this.eraser = new KeyEraser<>(erased, own, staged, history, activity);
+        this.eraser = new KeyEraser<>(erased, own, staged, history, activity);
     }
 
     /** Reads a record whose items could not travel here as objects. Its router found at least one for the given shard. */
     public Item<E> readAgain(SourceRecord record, int shard, EventReader.Reading reading) {
         List<Item<E>> items = own.read(record, reading.now(), reading.foreignKeys());
-return items.isEmpty() ? new Item.Rejection<>(record, shard, "The event differs each time that it is read") : Item.Several.of(record, items);
+        return items.isEmpty()
+                ? new Item.Rejection<>(record, shard, "The event differs each time that it is read")
+                : Item.Several.of(record, items);
     }
 
     /** Takes the next items that were routed to this writer. A few dozen at a time fold fastest. */
@@ -123,9 +119,9 @@ return items.isEmpty() ? new Item.Rejection<>(record, shard, "The event differs 
     }
 
     /** Whether an erasure waits for a staging. No command may be decided meanwhile, or it would wait for ever. */
-public boolean isErasing() {
-return eraser.isDue();
-}
+    public boolean isErasing() {
+        return eraser.isDue();
+    }
 
     /** Whether {@link #decide} may be called. All that earlier versions decided must have been read first. */
     public boolean decidesCommands() {
@@ -139,8 +135,8 @@ return eraser.isDue();
             return null;
         }
         changed = true;
-decided = true;
-AskedCommand.Answer answer = shard.operator().decide(command, now);
+        decided = true;
+        AskedCommand.Answer answer = shard.operator().decide(command, now);
         activity.end();
         return answer;
     }
@@ -151,7 +147,7 @@ AskedCommand.Answer answer = shard.operator().decide(command, now);
             return;
         }
         Shard<E> shard = own.of(item);
-if ((care != Operator.Care.REPLAY && shard.hasApplied(item.source())) || eraser.covers(item)) {
+        if ((care != Operator.Care.REPLAY && shard.hasApplied(item.source())) || eraser.covers(item)) {
             return;
         }
         String reason = shard.apply(item, care, now);
@@ -161,11 +157,9 @@ if ((care != Operator.Care.REPLAY && shard.hasApplied(item.source())) || eraser.
         }
     }
 
-    
-
     private void rewind(long now) {
         shards.forEach(Shard::rewind);
-letters.rewind();
+        letters.rewind();
         carefulFor = carefulItems;
         List<TopicPosition> reached = positions.positions();
         for (int input = 0; input < reached.size(); input++) {
@@ -184,17 +178,18 @@ letters.rewind();
     /** Begins a replay or a sift, or discards letters. An order that is not the next one is ignored, so it may be sent again. */
     public void order(LetterCursor order) {
         LetterCursor cursor = letters.cursor();
-if (order.order() == cursor.order() + 1 && !cursor.isReplaying() && cursor.equals(staged.letters())) {
+        if (order.order() == cursor.order() + 1 && !cursor.isReplaying() && cursor.equals(staged.letters())) {
             letters.follow(order);
             changed = true;
             if (!order.sift()) {
-shards.forEach(shard -> shard.operator().revisitFailures(order.replay()));
-}
+                shards.forEach(shard -> shard.operator().revisitFailures(order.replay()));
+            }
         }
     }
 
     /** While this is replaying, the caller must give the letters from its position on to {@link #replay}. */
-    public LetterCursor letterCursor() { return letters.cursor();
+    public LetterCursor letterCursor() {
+        return letters.cursor();
     }
 
     /**
@@ -203,15 +198,16 @@ shards.forEach(shard -> shard.operator().revisitFailures(order.replay()));
     public void replay(Map<Long, Letter> found, long reached, long now) {
         List<TopicPosition> inputs = positions.positions();
         try {
-UnstagedLetters.inSourceOrder(found).forEach(letter -> {
-
-if (!letters.cursor().sift()) {
-own.own(own.readForAll(letter.getValue(), inputs, now)).stream().filter(item -> awaits(own.of(item), letter.getKey())).forEach(item -> apply(item, Operator.Care.REPLAY, now));
-} else if (awaits(own.at(0), letter.getKey()) && !isErased(letter.getValue(), inputs, now)) {
-letters.add(letter.getValue());
-}
-});
-letters.reach(reached);
+            UnstagedLetters.inSourceOrder(found).forEach(letter -> {
+                if (!letters.cursor().sift()) {
+                    own.own(own.readForAll(letter.getValue(), inputs, now)).stream()
+                            .filter(item -> awaits(own.of(item), letter.getKey()))
+                            .forEach(item -> apply(item, Operator.Care.REPLAY, now));
+                } else if (awaits(own.at(0), letter.getKey()) && !isErased(letter.getValue(), inputs, now)) {
+                    letters.add(letter.getValue());
+                }
+            });
+            letters.reach(reached);
             changed = true;
         } catch (Rewind cause) {
             rewind(now);
@@ -220,24 +216,24 @@ letters.reach(reached);
     }
 
     /** Whether an erasure covers the letter, whichever writer has its key. */
-public boolean isErased(Letter letter, long now) {
-return isErased(letter, positions.positions(), now);
-}
+    public boolean isErased(Letter letter, long now) {
+        return isErased(letter, positions.positions(), now);
+    }
 
-private boolean isErased(Letter letter, List<TopicPosition> inputs, long now) {
-return own.readForAll(letter, inputs, now).stream().anyMatch(eraser::covers);
-}
+    private boolean isErased(Letter letter, List<TopicPosition> inputs, long now) {
+        return own.readForAll(letter, inputs, now).stream().anyMatch(eraser::covers);
+    }
 
-/** Whether the shard is this group's, and had not had the letter at this offset when it was restored. */
-private boolean awaits(@Nullable Shard<E> shard, long offset) {
-LetterCursor had = shard == null ? null : shard.restoredAt().letters();
-return had != null && (had.order() < letters.cursor().order() || had.position() <= offset);
-}
+    /** Whether the shard is this group's, and had not had the letter at this offset when it was restored. */
+    private boolean awaits(@Nullable Shard<E> shard, long offset) {
+        LetterCursor had = shard == null ? null : shard.restoredAt().letters();
+        return had != null && (had.order() < letters.cursor().order() || had.position() <= offset);
+    }
 
-/** Writes every entry again with the next stagings, whose writes name this order. */
-public void rewrite(long order) {
-shards.forEach(shard -> shard.rewrite(order));
-}
+    /** Writes every entry again with the next stagings, whose writes name this order. */
+    public void rewrite(long order) {
+        shards.forEach(shard -> shard.rewrite(order));
+    }
 
     /** From when the group needs to be told of the frontier; {@link Long#MAX_VALUE} for never. */
     public long waitsUntil() {
@@ -266,7 +262,10 @@ shards.forEach(shard -> shard.rewrite(order));
     /** Whether a staging would have anything to commit, if only positions. */
     public boolean hasChanges() {
         positions.settle();
-        return changed || eraser.isDue() || positions.hasMoved() || shards.stream().anyMatch(Shard::isDue);
+        return changed
+                || eraser.isDue()
+                || positions.hasMoved()
+                || shards.stream().anyMatch(Shard::isDue);
     }
 
     /** Whether the frontier has left work for a staging, such as timers to fire. */
@@ -304,12 +303,12 @@ shards.forEach(shard -> shard.rewrite(order));
             changes = prepare();
         }
         for (int i = 0; i < shards.size(); i++) {
-shards.get(i).operator().settle(stamp, changes.get(i));
-}
-if (eraser.isDue() && !decided) {
-eraser.apply(stamp, positions(), changes, now);
-}
-staged = new ShardProgress(positions(), letters.cursor(), watermark, feed, eraser.applied());
+            shards.get(i).operator().settle(stamp, changes.get(i));
+        }
+        if (eraser.isDue() && !decided) {
+            eraser.apply(stamp, positions(), changes, now);
+        }
+        staged = new ShardProgress(positions(), letters.cursor(), watermark, feed, eraser.applied());
         var writes = new ArrayList<Commit.ShardWrite>();
         var checkpoints = new ArrayList<ShardCheckpoint>();
         var reached = new HashMap<ShardProgress, ShardProgress>();
@@ -321,7 +320,7 @@ staged = new ShardProgress(positions(), letters.cursor(), watermark, feed, erase
                     reached.computeIfAbsent(shard.restoredAt(), staged::furthest), shard.summary()));
         }
         var commit = new Commit(new Checkpoint(stamp, logId, checkpoints), writes, letters.stage());
-decided = false;
+        decided = false;
         changed = false;
         positions.staged();
         return commit;
@@ -337,6 +336,4 @@ decided = false;
         activity.end();
         return all;
     }
-
-    
 }

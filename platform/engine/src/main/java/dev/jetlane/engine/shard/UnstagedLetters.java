@@ -1,14 +1,15 @@
 package dev.jetlane.engine.shard;
 
-import java.util.ArrayList;
-import java.util.Comparator;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.LetterCursor;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import dev.jetlane.engine.event.SourceRecord;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** One writer's dead letters since its last staging, and where it stands in their topic. */
 final class UnstagedLetters {
@@ -29,10 +30,10 @@ final class UnstagedLetters {
     /** Writers add letters side by side, so their topic does not keep the order of the source. This does. */
     static Stream<Map.Entry<Long, Letter>> inSourceOrder(Map<Long, Letter> byOffset) {
         return byOffset.entrySet().stream()
-                .sorted(Map.Entry.comparingByValue(
-                        Comparator.comparingInt((Letter letter) -> letter.source().input())
-                                .thenComparingInt(letter -> letter.source().partition())
-                                .thenComparingLong(letter -> letter.source().arrival().offset())));
+                .sorted(Map.Entry.comparingByValue(Comparator.comparingInt(
+                                (Letter letter) -> letter.source().input())
+                        .thenComparingInt(letter -> letter.source().partition())
+                        .thenComparingLong(letter -> letter.source().arrival().offset())));
     }
 
     void add(Letter letter) {

@@ -14,17 +14,19 @@ import org.jspecify.annotations.Nullable;
  */
 public record LetterCursor(
         long order,
-        boolean replay, boolean sift,
+        boolean replay,
+        boolean sift,
         String topicId,
         long position,
         long end,
         @Nullable RecordDigest last) implements Serializable {
     public static final LetterCursor START = new LetterCursor(0, false, "", 0, 0, null);
 
-/** For a replay or a discard. */
-public LetterCursor(long order, boolean replay, String topicId, long position, long end, @Nullable RecordDigest last) {
-this(order, replay, false, topicId, position, end, last);
-}
+    /** For a replay or a discard. */
+    public LetterCursor(
+            long order, boolean replay, String topicId, long position, long end, @Nullable RecordDigest last) {
+        this(order, replay, false, topicId, position, end, last);
+    }
 
     public boolean isReplaying() {
         return position < end;

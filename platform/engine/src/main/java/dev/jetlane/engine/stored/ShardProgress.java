@@ -11,7 +11,8 @@ import java.util.stream.IntStream;
  * @param feed names the spell in which it has been publishing its rows, all of which are published; empty for none
  * @param erased the number of the last erasure that it has applied
  */
-public record ShardProgress(List<TopicPosition> inputs, LetterCursor letters, long watermark, String feed, long erased) {
+public record ShardProgress(
+        List<TopicPosition> inputs, LetterCursor letters, long watermark, String feed, long erased) {
     public static final ShardProgress START = new ShardProgress(List.of(), LetterCursor.START, Long.MIN_VALUE, "", 0);
 
     /** Where reading must start so that no shard misses anything. */
@@ -20,14 +21,17 @@ public record ShardProgress(List<TopicPosition> inputs, LetterCursor letters, lo
                 combine(other, TopicPosition::least),
                 letters.least(other.letters),
                 Math.min(watermark, other.watermark),
-                feed.equals(other.feed) ? feed : "", Math.min(erased, other.erased));
+                feed.equals(other.feed) ? feed : "",
+                Math.min(erased, other.erased));
     }
 
     public ShardProgress furthest(ShardProgress other) {
         return new ShardProgress(
                 combine(other, TopicPosition::furthest),
                 letters.furthest(other.letters),
-                Math.max(watermark, other.watermark), feed, Math.max(erased, other.erased));
+                Math.max(watermark, other.watermark),
+                feed,
+                Math.max(erased, other.erased));
     }
 
     public ShardProgress withInputs(List<TopicPosition> moved) {
@@ -39,11 +43,12 @@ public record ShardProgress(List<TopicPosition> inputs, LetterCursor letters, lo
     }
 
     public ShardProgress withWatermark(long moved) {
-        return new ShardProgress(inputs, letters, moved, feed, erased); }
+        return new ShardProgress(inputs, letters, moved, feed, erased);
+    }
 
-public ShardProgress withErased(long number) {
-return new ShardProgress(inputs, letters, watermark, feed, number);
-}
+    public ShardProgress withErased(long number) {
+        return new ShardProgress(inputs, letters, watermark, feed, number);
+    }
 
     public Optional<TopicPosition> in(String topic) {
         return inputs.stream().filter(input -> input.topic().equals(topic)).findFirst();

@@ -1,17 +1,18 @@
 package dev.jetlane.engine.erasure;
 
-import java.util.stream.Collectors;
-import dev.jetlane.engine.event.Item;
-import tools.jackson.databind.json.JsonMapper;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.jetlane.api.Key;
+import dev.jetlane.engine.event.Item;
+import dev.jetlane.engine.event.SourceRecord;
+import dev.jetlane.engine.stored.TopicPosition;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import dev.jetlane.engine.event.SourceRecord;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import dev.jetlane.engine.stored.TopicPosition;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import tools.jackson.databind.json.JsonMapper;
 
 class ErasedKeysTest {
 
@@ -27,11 +28,13 @@ class ErasedKeysTest {
     }
 
     private static Item<String> event(String key, int partition, long offset, long timestamp) {
-        return new Item.Event<>(new SourceRecord(0, 0, partition, offset, timestamp, null, null), 0, 0, key, "", timestamp, 0);
+        return new Item.Event<>(
+                new SourceRecord(0, 0, partition, offset, timestamp, null, null), 0, 0, key, "", timestamp, 0);
     }
 
     private boolean coversUnreadable(String value) {
-        return keys.covers(new Item.Rejection<>(new SourceRecord(0, 0, 0, 0, 0, null, value.getBytes(UTF_8)), 0, ""), INPUT);
+        return keys.covers(
+                new Item.Rejection<>(new SourceRecord(0, 0, 0, 0, 0, null, value.getBytes(UTF_8)), 0, ""), INPUT);
     }
 
     @Test
@@ -39,8 +42,12 @@ class ErasedKeysTest {
         erase("Aa", true);
         assertThat(keys.covers(event("Aa", 0, 9, 9 * TIME), INPUT)).isTrue();
         assertThat(keys.covers(event("Aa", 0, 10, 0), INPUT)).isFalse();
-        assertThat(keys.covers(event("Aa", 1, 0, 0), INPUT)).as("a partition that was added").isFalse();
-        assertThat(keys.covers(event("BB", 0, 0, 0), INPUT)).as("a key with the same hash code").isFalse();
+        assertThat(keys.covers(event("Aa", 1, 0, 0), INPUT))
+                .as("a partition that was added")
+                .isFalse();
+        assertThat(keys.covers(event("BB", 0, 0, 0), INPUT))
+                .as("a key with the same hash code")
+                .isFalse();
 
         var madeAgain = new TopicPosition("in", "other", 0, 0, List.of());
         assertThat(keys.covers(event("Aa", 0, 99, TIME), madeAgain)).isTrue();
@@ -62,9 +69,22 @@ class ErasedKeysTest {
     @Test
     void anUnreadableRecordIsThatOfTheKeysThatItNames() {
         List.of("Ann Lee", "4711", Key.of("eu", "a/b")).forEach(key -> erase(key, true));
-        assertThat(List.of("{\"id\":\"Ann Lee\",\"n\":", "{\"id\":\"Ann\\u0020Lee\"}", "{\"id\":\"Ann Lee", "7;Ann Lee;x", "{\"id\":4711}", "id=4711 n=x", "{\"item\":\"a/b\",\"region\":\"eu\"}"))
+        assertThat(List.of(
+                        "{\"id\":\"Ann Lee\",\"n\":",
+                        "{\"id\":\"Ann\\u0020Lee\"}",
+                        "{\"id\":\"Ann Lee",
+                        "7;Ann Lee;x",
+                        "{\"id\":4711}",
+                        "id=4711 n=x",
+                        "{\"item\":\"a/b\",\"region\":\"eu\"}"))
                 .allMatch(this::coversUnreadable);
-        assertThat(List.of("{\"id\":\"Ann Leeds\"}", "{\"id\":47110}", "{\"note\":\"call 4711\"}", "{\"region\":\"eu\"}", "", "\"" + "\\\"".repeat(500_000)))
+        assertThat(List.of(
+                        "{\"id\":\"Ann Leeds\"}",
+                        "{\"id\":47110}",
+                        "{\"note\":\"call 4711\"}",
+                        "{\"region\":\"eu\"}",
+                        "",
+                        "\"" + "\\\"".repeat(500_000)))
                 .noneMatch(this::coversUnreadable);
     }
 
@@ -72,11 +92,15 @@ class ErasedKeysTest {
     void anyKeyIsFoundInAnEventThatIsCutOffAfterIt() {
         var random = new Random(1);
         for (int i = 0; i < 300; i++) {
-            String key = random.ints(1 + random.nextInt(12), 1, 300).mapToObj(Character::toString).collect(Collectors.joining());
+            String key = random.ints(1 + random.nextInt(12), 1, 300)
+                    .mapToObj(Character::toString)
+                    .collect(Collectors.joining());
             erase(key, true);
             String rest = ",\"note\":\"a \\\" b\",\"n\":[1,2]}";
-            assertThat(coversUnreadable("{\"id\":" + JsonMapper.shared().writeValueAsString(key) + rest.substring(0, random.nextInt(rest.length()))))
-                    .as(key).isTrue();
+            assertThat(coversUnreadable("{\"id\":" + JsonMapper.shared().writeValueAsString(key)
+                            + rest.substring(0, random.nextInt(rest.length()))))
+                    .as(key)
+                    .isTrue();
         }
     }
 }

@@ -1,24 +1,25 @@
 package dev.jetlane.views.erasure;
 
-import java.util.Arrays;
-import dev.jetlane.state.Broker;
-import java.util.Collection;
-import java.time.Duration;
+import static java.util.Objects.requireNonNull;
+
 import dev.jetlane.engine.erasure.ErasedKeys;
 import dev.jetlane.engine.erasure.Erasure;
-import tools.jackson.databind.json.JsonMapper;
 import dev.jetlane.engine.erasure.KeyDigests;
-import java.util.List;
-import java.util.Map;
-import org.apache.kafka.clients.producer.Producer;
-import dev.jetlane.state.Records;
 import dev.jetlane.refusal.Refused;
+import dev.jetlane.state.Broker;
+import dev.jetlane.state.Records;
 import dev.jetlane.state.Signer;
 import dev.jetlane.state.TopicInfo;
-import org.apache.kafka.common.TopicPartition;
 import dev.jetlane.state.Topics;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.common.TopicPartition;
+import tools.jackson.databind.json.JsonMapper;
 
 /**
  * The erasures of a view's name, which outlive its versions. A name from which nothing was erased has no topic. An
@@ -51,9 +52,11 @@ public final class ErasureLog {
                     view, MAX_ERASURES);
         }
         var erasure = new Erasure(digests().subject(key), System.currentTimeMillis(), endsOf(topics));
-        Producer<byte[], byte[]> producer = broker.producer(Map.of("linger.ms", 0, "max.block.ms", WRITE_TIMEOUT_MILLIS));
+        Producer<byte[], byte[]> producer =
+                broker.producer(Map.of("linger.ms", 0, "max.block.ms", WRITE_TIMEOUT_MILLIS));
         try {
-            var record = broker.signer(partition.topic()).sign(0, FORMAT, JsonMapper.shared().writeValueAsBytes(erasure));
+            var record = broker.signer(partition.topic())
+                    .sign(0, FORMAT, JsonMapper.shared().writeValueAsBytes(erasure));
             return broker.topics().await(producer.send(record)).offset() + 1;
         } finally {
             producer.close(Duration.ZERO);
@@ -63,8 +66,11 @@ public final class ErasureLog {
     private Map<String, Erasure.TopicEnd> endsOf(Collection<String> topics) {
         var ends = new TreeMap<String, Erasure.TopicEnd>();
         for (TopicInfo topic : broker.topics().describe(topics).values()) {
-            Map<TopicPartition, Long> written = broker.topics().await(broker.topics().askWrittenEnds(topic.topicPartitions()));
-            List<Long> offsets = topic.topicPartitions().stream().map(one -> requireNonNull(written.get(one))).toList();
+            Map<TopicPartition, Long> written =
+                    broker.topics().await(broker.topics().askWrittenEnds(topic.topicPartitions()));
+            List<Long> offsets = topic.topicPartitions().stream()
+                    .map(one -> requireNonNull(written.get(one)))
+                    .toList();
             ends.put(topic.name(), new Erasure.TopicEnd(topic.id(), topic.hasId(), offsets));
         }
         return ends;
@@ -85,7 +91,8 @@ public final class ErasureLog {
         Records.read(broker, partition, keys.latest(), record -> {
             if (signer.isGenuine(record)) {
                 if (!Arrays.equals(record.key(), FORMAT)) {
-                    throw new IllegalStateException("An erasure of '%s' is from a newer Jetlane; upgrade this member".formatted(view));
+                    throw new IllegalStateException(
+                            "An erasure of '%s' is from a newer Jetlane; upgrade this member".formatted(view));
                 }
                 keys.add(record.offset() + 1, JsonMapper.shared().readValue(record.value(), Erasure.class));
             }

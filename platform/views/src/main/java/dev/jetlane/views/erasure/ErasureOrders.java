@@ -1,11 +1,11 @@
 package dev.jetlane.views.erasure;
 
 import com.hazelcast.core.HazelcastInstance;
-import java.util.stream.IntStream;
-import dev.jetlane.views.layout.PublishingRole;
 import dev.jetlane.views.exchange.Signal;
 import dev.jetlane.views.exchange.ViewExchange;
+import dev.jetlane.views.layout.PublishingRole;
 import dev.jetlane.views.layout.ViewId;
+import java.util.stream.IntStream;
 
 /** Asks one version's writers for a step of an erasure. A signal can be lost, so ask until the answer is true. */
 public final class ErasureOrders {
@@ -18,7 +18,10 @@ public final class ErasureOrders {
 
     /** Whether the version has never had a job, since none of its topics has ever existed. */
     public boolean isEmpty() {
-        return exchange.report().checkpoint().filter(reached -> reached.stamp() == 0).isPresent();
+        return exchange.report()
+                .checkpoint()
+                .filter(reached -> reached.stamp() == 0)
+                .isPresent();
     }
 
     /** Whether its states and rows are rid of the erasures up to this number. */
@@ -42,7 +45,8 @@ public final class ErasureOrders {
     public boolean rewrite(long order, PublishingRole role) {
         var wanted = new ViewExchange.Rewritten(order, role.feed());
         int shards = exchange.report().shards();
-        boolean done = shards > 0 && IntStream.range(0, shards).allMatch(shard -> wanted.equals(exchange.rewritten(shard)));
+        boolean done =
+                shards > 0 && IntStream.range(0, shards).allMatch(shard -> wanted.equals(exchange.rewritten(shard)));
         if (!done) {
             exchange.toWriters().publish(new Signal.Rewrite(order));
         }

@@ -1,14 +1,14 @@
 package dev.jetlane.views.erasure;
 
 import dev.jetlane.state.Broker;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import java.util.Map;
-import org.apache.kafka.clients.admin.RecordsToDelete;
-import org.apache.kafka.common.TopicPartition;
 import dev.jetlane.state.Topics;
 import dev.jetlane.views.layout.ViewId;
 import dev.jetlane.views.log.ViewLog;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.RecordsToDelete;
+import org.apache.kafka.common.TopicPartition;
 
 /** All that a topic held at one moment, to be deleted later. Each call blocks. */
 public record TopicCut(String topic, Map<TopicPartition, Long> ends) {
@@ -42,7 +42,9 @@ public record TopicCut(String topic, Map<TopicPartition, Long> ends) {
 
     public void delete(Broker broker) {
         var before = new HashMap<TopicPartition, RecordsToDelete>();
-        lastOffsets().forEach((partition, last) -> before.put(new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(last + 1)));
+        lastOffsets()
+                .forEach((partition, last) ->
+                        before.put(new TopicPartition(topic, partition), RecordsToDelete.beforeOffset(last + 1)));
         if (!before.isEmpty()) {
             broker.topics().await(broker.admin().deleteRecords(before).all());
         }

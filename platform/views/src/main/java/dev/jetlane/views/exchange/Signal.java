@@ -24,12 +24,12 @@ public sealed interface Signal extends Serializable {
     record LetterOrder(LetterCursor order) implements Signal {}
 
     /** Says that the view's erasures have reached this number. */
-record Erase(long number) implements Signal {}
+    record Erase(long number) implements Signal {}
 
-/** Has every entry written again, once for each order. */
-record Rewrite(long order) implements Signal {}
+    /** Has every entry written again, once for each order. */
+    record Rewrite(long order) implements Signal {}
 
-/** Has a window close its slices up to a watermark that another version has reached. */
+    /** Has a window close its slices up to a watermark that another version has reached. */
     record CloseSlices(long watermark) implements Signal {}
 
     /** Stops reading and deciding for a time, or with no time lets them go on. */

@@ -27,9 +27,9 @@ public final class ViewExchange {
     public record Claim(long execution, int route) implements Serializable {}
 
     /** A shard has carried out a {@link Signal.Rewrite}, in this spell of publishing its rows. */
-public record Rewritten(long order, String feed) implements Serializable {}
+    public record Rewritten(long order, String feed) implements Serializable {}
 
-public ViewExchange(HazelcastInstance hazelcast, ViewId id) {
+    public ViewExchange(HazelcastInstance hazelcast, ViewId id) {
         this.hazelcast = hazelcast;
         this.map = hazelcast.getMap(MAP);
         this.prefix = id + "/";
@@ -69,14 +69,14 @@ public ViewExchange(HazelcastInstance hazelcast, ViewId id) {
     }
 
     public void rewritten(int shard, Rewritten done) {
-map.set(key("rewritten/" + shard), done);
-}
+        map.set(key("rewritten/" + shard), done);
+    }
 
-public @Nullable Rewritten rewritten(int shard) {
-return (Rewritten) map.get(key("rewritten/" + shard));
-}
+    public @Nullable Rewritten rewritten(int shard) {
+        return (Rewritten) map.get(key("rewritten/" + shard));
+    }
 
-/** It shows for a few seconds, so repeat it while it lasts. Does not block. */
+    /** It shows for a few seconds, so repeat it while it lasts. Does not block. */
     public void problem(String text) {
         var unused = map.setAsync(key("problem"), text, PROBLEM_SECONDS, TimeUnit.SECONDS);
     }

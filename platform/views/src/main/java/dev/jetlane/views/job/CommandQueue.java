@@ -32,9 +32,9 @@ final class CommandQueue {
 
     /** One whose caller has given up is dropped. */
     void decide() {
-if (group.isErasing()) {
-return;
-}
+        if (group.isErasing()) {
+            return;
+        }
         for (Signal.Ask ask : waiting.values()) {
             long now = System.currentTimeMillis();
             AskedCommand.Answer answer = ask.deadline() < now ? null : group.decide(ask.command(), now);

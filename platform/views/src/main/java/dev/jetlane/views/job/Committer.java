@@ -94,9 +94,9 @@ final class Committer implements AutoCloseable {
             write.changes().outputs().forEach(output -> outputs.ensure(output.topic(), false));
             log.write(write);
             if (write.rewrite() != 0) {
-feed.repeat(write.blocks());
-}
-feed.publish(write.changes().rows());
+                feed.repeat(write.blocks());
+            }
+            feed.publish(write.changes().rows());
         }
         commit.letters().forEach(letter -> log.send(letters.record(letter, inputs)));
         // Records of a topic that was deleted and made again must not be counted at the old topic's offsets. If the id
@@ -119,7 +119,12 @@ feed.publish(write.changes().rows());
                             Commit.ShardWrite::shard, write -> write.changes().rows())));
         }
         commit.writes().forEach(write -> failures.update(write.shard(), write.changes().failures().stream()));
-commit.writes().stream().filter(write -> write.rewrite() != 0 && write.endsCopy()).forEach(write -> exchange.rewritten(write.shard(), new ViewExchange.Rewritten(write.rewrite(), layout.role().feed())));
+        commit.writes().stream()
+                .filter(write -> write.rewrite() != 0 && write.endsCopy())
+                .forEach(write -> exchange.rewritten(
+                        write.shard(),
+                        new ViewExchange.Rewritten(
+                                write.rewrite(), layout.role().feed())));
     }
 
     void report(Checkpoint checkpoint) {

@@ -1,8 +1,8 @@
 package dev.jetlane.views.job;
 
 import dev.jetlane.engine.erasure.ErasedKeys;
-import dev.jetlane.views.erasure.ErasureLog;
 import dev.jetlane.engine.shard.ShardGroup;
+import dev.jetlane.views.erasure.ErasureLog;
 import dev.jetlane.views.exchange.Signal;
 
 /** Passes on to one writer's shards what {@link ErasureOrders} asks of them, each thing once. */

@@ -1,14 +1,14 @@
 package dev.jetlane.views.job;
 
-import dev.jetlane.state.Broker;
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
-import java.util.function.Consumer;
-import java.util.List;
-import dev.jetlane.state.Records;
-import dev.jetlane.engine.shard.SourceHistory;
 import dev.jetlane.engine.event.SourceRecord;
-import org.apache.kafka.common.TopicPartition;
+import dev.jetlane.engine.shard.SourceHistory;
 import dev.jetlane.engine.stored.TopicPosition;
+import dev.jetlane.state.Broker;
+import dev.jetlane.state.Records;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.kafka.common.TopicPartition;
 
 /** Reads a run's inputs again from the broker. */
 record InputHistory(Broker broker, List<TopicPosition> inputs, boolean withHeaders) implements SourceHistory {
@@ -29,7 +29,11 @@ record InputHistory(Broker broker, List<TopicPosition> inputs, boolean withHeade
     @Override
     public void readKept(int input, int partition, long from, long to, Consumer<SourceRecord> reader) {
         TopicPosition topic = inputs.get(input);
-        if (from < to && broker.topics().describe(topic.topic()).filter(present -> present.id().equals(topic.id())).isPresent()) {
+        if (from < to
+                && broker.topics()
+                        .describe(topic.topic())
+                        .filter(present -> present.id().equals(topic.id()))
+                        .isPresent()) {
             handOver(input, new TopicPartition(topic.topic(), partition), from, to, reader);
         }
     }
@@ -38,7 +42,8 @@ record InputHistory(Broker broker, List<TopicPosition> inputs, boolean withHeade
     private long handOver(int input, TopicPartition source, long from, long to, Consumer<SourceRecord> reader) {
         return Records.read(broker, source, from, record -> {
             if (record.offset() < to) {
-                reader.accept(RecordDecoding.sourceRecord(input, inputs.get(input).epoch(), record, withHeaders));
+                reader.accept(
+                        RecordDecoding.sourceRecord(input, inputs.get(input).epoch(), record, withHeaders));
             }
             return record.offset() < to - 1;
         });

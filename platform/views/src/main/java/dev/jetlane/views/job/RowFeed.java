@@ -1,8 +1,5 @@
 package dev.jetlane.views.job;
 
-import dev.jetlane.engine.stored.Block;
-import dev.jetlane.state.Namespace;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -10,8 +7,10 @@ import dev.jetlane.engine.operator.Output;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.shard.Shard;
 import dev.jetlane.engine.shard.ShardGroup;
+import dev.jetlane.engine.stored.Block;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.state.Broker;
+import dev.jetlane.state.Namespace;
 import dev.jetlane.state.Records;
 import dev.jetlane.views.layout.ViewLayout;
 import dev.jetlane.views.layout.ViewTopics;
@@ -71,11 +70,16 @@ final class RowFeed {
     }
 
     /** Publishes the blocks' rows once more to our own topic, so that it can be cut. A commit's changes must follow them. */
-void repeat(List<Block> blocks) {
-topics.stream().filter(Namespace::isInternal).forEach(topic -> blocks.stream().flatMap(block -> block.entries().stream()).filter(entry -> entry.row() != null).forEach(row -> log.publish(new Output(topic, row.key(), row.json(), headers))));
-}
+    void repeat(List<Block> blocks) {
+        topics.stream()
+                .filter(Namespace::isInternal)
+                .forEach(topic -> blocks.stream()
+                        .flatMap(block -> block.entries().stream())
+                        .filter(entry -> entry.row() != null)
+                        .forEach(row -> log.publish(new Output(topic, row.key(), row.json(), headers))));
+    }
 
-/** Whether the topics may hold rows of another version or deployment, which had come further than these shards. */
+    /** Whether the topics may hold rows of another version or deployment, which had come further than these shards. */
     boolean takesOver() {
         return !topics.isEmpty()
                 && !shards.stream().allMatch(shard -> layout.role().continues(shard.feed()))

@@ -39,7 +39,7 @@ final class WriterLoop<E> {
     private final RowFeed feed;
     private final @Nullable FrontierWatch frontier;
     private final CommandQueue commands;
-private final ErasureSignals erasures;
+    private final ErasureSignals erasures;
     private final PauseClock pause = new PauseClock();
     private final Pacing pacing = new Pacing(tick());
     private final List<Signal.ReceiptRequest> receiptsOwed = new ArrayList<>();
@@ -57,8 +57,10 @@ private final ErasureSignals erasures;
             ShardGroup<E> group,
             WriterInbox inbox,
             Committer committer,
-            RowFeed feed, ErasureSignals erasures, boolean reads) {
-this.erasures = erasures;
+            RowFeed feed,
+            ErasureSignals erasures,
+            boolean reads) {
+        this.erasures = erasures;
         this.seat = seat;
         this.plan = plan;
         this.group = group;
@@ -163,10 +165,10 @@ this.erasures = erasures;
             } else if (signal instanceof Signal.CloseSlices close) {
                 group.advance(new Frontier(close.watermark(), Long.MIN_VALUE, Long.MIN_VALUE));
             } else if (signal instanceof Signal.Erase erase) {
-erasures.erase(erase);
-} else if (signal instanceof Signal.Rewrite rewrite && feedStart == null) {
-erasures.rewrite(rewrite, group);
-} else if (signal instanceof Signal.Ask ask) {
+                erasures.erase(erase);
+            } else if (signal instanceof Signal.Rewrite rewrite && feedStart == null) {
+                erasures.rewrite(rewrite, group);
+            } else if (signal instanceof Signal.Ask ask) {
                 commands.add(ask);
             } else {
                 pause.follow(signal);
@@ -211,7 +213,8 @@ erasures.rewrite(rewrite, group);
             return IDLE_MILLIS;
         }
         // Callers wait for answers, and the commands that come during one commit share the next.
-        long remaining = group.isFull() || group.isErasing() || commands.hasAnswers() ? 0 : pacing.remaining(tick, group.lag());
+        long remaining =
+                group.isFull() || group.isErasing() || commands.hasAnswers() ? 0 : pacing.remaining(tick, group.lag());
         if (remaining > 0) {
             return remaining;
         }

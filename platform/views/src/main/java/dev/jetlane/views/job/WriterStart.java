@@ -1,6 +1,5 @@
 package dev.jetlane.views.job;
 
-import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.operator.Operator;
 import dev.jetlane.engine.operator.Publishing;
 import dev.jetlane.engine.operator.ShardSetting;
@@ -11,7 +10,6 @@ import dev.jetlane.engine.stored.Checkpoint;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.ShardSummary;
-import dev.jetlane.state.Records;
 import dev.jetlane.threads.Daemons;
 import dev.jetlane.views.exchange.RunStart;
 import dev.jetlane.views.exchange.ViewExchange;
@@ -34,9 +32,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
-import org.apache.kafka.common.TopicPartition;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a writer from its claim, through the restore of its shards, into its loop. */
@@ -104,9 +100,17 @@ final class WriterStart<E> {
             runner.repeat(Duration.ofSeconds(1), () -> exchange.problem(problem));
         }
         var erasures = new ErasureSignals(seat);
-var history = new InputHistory(seat.broker(), from.least().inputs(), plan.readsHeaders());
-var group = new ShardGroup<>(plan, seat.writer(), shards, from, erasures.keys(), history, runner.activity(), ShardGroup.CAREFUL_ITEMS);
-new WriterLoop<>(seat, plan, group, inbox, committer, feed, erasures, problem == null).run();
+        var history = new InputHistory(seat.broker(), from.least().inputs(), plan.readsHeaders());
+        var group = new ShardGroup<>(
+                plan,
+                seat.writer(),
+                shards,
+                from,
+                erasures.keys(),
+                history,
+                runner.activity(),
+                ShardGroup.CAREFUL_ITEMS);
+        new WriterLoop<>(seat, plan, group, inbox, committer, feed, erasures, problem == null).run();
     }
 
     private List<Shard<E>> restore(List<ShardCheckpoint> own) throws InterruptedException, ExecutionException {
@@ -179,6 +183,4 @@ new WriterLoop<>(seat, plan, group, inbox, committer, feed, erasures, problem ==
         // Not announced: readers may still depend on the announcement that stands.
         map.writeAgain(unshown.values().stream());
     }
-
-    
 }

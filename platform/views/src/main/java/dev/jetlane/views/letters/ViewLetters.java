@@ -1,9 +1,8 @@
 package dev.jetlane.views.letters;
 
-import com.google.errorprone.annotations.CanIgnoreReturnValue;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.errorprone.annotations.CanIgnoreReturnValue;
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.engine.shard.Letter;
 import dev.jetlane.engine.stored.Checkpoint;
@@ -65,10 +64,11 @@ public final class ViewLetters {
 
     /** The oldest open letters. */
     public List<StoredLetter> list(int limit) {
-LetterCursor latest = checkpoint().furthest().letters();
-if (latest.sift() && !awaitDone(latest)) {
-throw Refused.unavailable("An erasure is going through the dead letters of '%s'; try again shortly", id.name());
-}
+        LetterCursor latest = checkpoint().furthest().letters();
+        if (latest.sift() && !awaitDone(latest)) {
+            throw Refused.unavailable(
+                    "An erasure is going through the dead letters of '%s'; try again shortly", id.name());
+        }
         Checkpoint checkpoint = checkpoint();
         var letters = new ArrayList<StoredLetter>();
         topic.describe()
@@ -103,18 +103,19 @@ throw Refused.unavailable("An erasure is going through the dead letters of '%s';
 
     /** Takes the open letters off the list for good; returns how many. */
     public long discard() {
-        return close(false, false); }
+        return close(false, false);
+    }
 
-/** Writes the open letters again at their topic's end, without those of the keys that the version has erased. */
-public void sift() {
-close(true, true);
-if (!awaitDone(checkpoint().furthest().letters())) {
-throw Refused.timedOut("'%s' %s is still going through its dead letters", id.name(), id.version());
-}
-}
+    /** Writes the open letters again at their topic's end, without those of the keys that the version has erased. */
+    public void sift() {
+        close(true, true);
+        if (!awaitDone(checkpoint().furthest().letters())) {
+            throw Refused.timedOut("'%s' %s is still going through its dead letters", id.name(), id.version());
+        }
+    }
 
     @CanIgnoreReturnValue
-private long close(boolean replay, boolean sift) {
+    private long close(boolean replay, boolean sift) {
         while (true) {
             LetterCursor cursor = checkpoint().furthest().letters();
             if (!awaitDone(cursor)) {
@@ -125,11 +126,12 @@ private long close(boolean replay, boolean sift) {
             TopicInfo present = topic.describe().orElse(null);
             long end = present == null ? 0 : broker.topics().writtenEnd(topic.partition());
             long count = index.count(cursor, end) + (sift ? 0 : failuresIn(checkpoint()));
-if (present == null || count == 0) {
+            if (present == null || count == 0) {
                 return 0;
             }
             long from = replay ? cursor.openFrom(present.id()) : end;
-            var own = new LetterCursor(cursor.order() + 1, replay, sift, present.id(), from, end, topic.lastBefore(end));
+            var own =
+                    new LetterCursor(cursor.order() + 1, replay, sift, present.id(), from, end, topic.lastBefore(end));
             LetterCursor order = exchange.propose(own);
             // One shard that has committed the order is enough: the others are made to follow it.
             if (!awaitDone(order) && checkpoint().furthest().letters().order() < order.order()) {

@@ -1,7 +1,5 @@
 package dev.jetlane.views.log;
 
-import dev.jetlane.state.Namespace;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.engine.stored.Checkpoint;
@@ -11,6 +9,7 @@ import dev.jetlane.engine.stored.ShardProgress;
 import dev.jetlane.engine.stored.TopicPosition;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.BrokerUnavailable;
+import dev.jetlane.state.Namespace;
 import dev.jetlane.state.Records;
 import dev.jetlane.state.TopicInfo;
 import dev.jetlane.views.layout.ViewLayout;
@@ -175,7 +174,7 @@ public final class CheckpointLocator {
             int index = partition.partition();
             var start = PartitionPosition.at(requireNonNull(starts.get(partition)));
             // Our own topics lose only what no reader needs.
-missed += Namespace.isInternal(source.name()) ? 0 : Math.max(0, start.next() - position.next(index));
+            missed += Namespace.isInternal(source.name()) ? 0 : Math.max(0, start.next() - position.next(index));
             partitions.add(
                     index < position.partitions().size()
                             ? position.partitions().get(index).furthest(start)

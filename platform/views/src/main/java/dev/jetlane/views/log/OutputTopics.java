@@ -30,9 +30,9 @@ public final class OutputTopics {
         } else if (ofRows) {
             var settings = new HashMap<>(Topics.COMPACTED);
             settings.put("delete.retention.ms", DELETIONS_KEPT);
-// A broker cuts a topic, as an erasure needs, only under the policy 'delete'.
-settings.putAll(Topics.KEPT);
-settings.put("cleanup.policy", "compact,delete");
+            // A broker cuts a topic, as an erasure needs, only under the policy 'delete'.
+            settings.putAll(Topics.KEPT);
+            settings.put("cleanup.policy", "compact,delete");
             topics.ensure(topic, Topic.DEFAULT_PARTITIONS, settings);
         } else {
             topics.ensure(topic, Topic.DEFAULT_PARTITIONS, Topics.KEPT);

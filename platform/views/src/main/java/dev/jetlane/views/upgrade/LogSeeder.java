@@ -111,7 +111,8 @@ final class LogSeeder {
         List<ShardCheckpoint> shards = at
                 .moved(progress -> ShardProgress.START
                         .withInputs(progress.inputs())
-                        .withLetters(cursor).withErased(progress.erased())
+                        .withLetters(cursor)
+                        .withErased(progress.erased())
                         .withWatermark(progress.watermark()))
                 .shards()
                 .stream()
