@@ -86,6 +86,7 @@ public final class Goals {
                         () -> Routes.directory(state).publish(member)));
 
         goals.putAll(folds.of(state));
+        goals.putAll(pipelines.of(state));
         state.all(Retired.ALL)
                 .values()
                 .forEach(retired -> goals.put(
