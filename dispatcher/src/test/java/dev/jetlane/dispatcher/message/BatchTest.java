@@ -19,7 +19,7 @@ class BatchTest {
             List<RequestBatch.Item> items = Stream.generate(() -> new RequestBatch.Item(
                             new Call(
                                     "shop",
-                                    Call.Method.values()[random.nextInt(4)],
+                                    List.of(Call.Method.values()).get(random.nextInt(4)),
                                     text(),
                                     text(),
                                     List.of(text(), text()),
