@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.cluster.Platform;
 import dev.jetlane.cluster.jars.JarContents;
+import dev.jetlane.gateway.health.ActuatorConfiguration;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.threads.Daemons;
@@ -91,7 +92,7 @@ public final class Gateway implements AutoCloseable {
 
     /** The options are the only source, so a stray variable or properties file meant for another program changes nothing. */
     private static StandardEnvironment environment(GatewayOptions options) {
-        var settings = new HashMap<String, Object>();
+        var settings = new HashMap<>(ActuatorConfiguration.SETTINGS);
         settings.put("server.address", options.bindAddress());
         settings.put("server.port", options.port());
         settings.put("server.max-http-request-header-size", "16KB");

@@ -15,8 +15,7 @@ import dev.jetlane.gateway.admin.UpgradeController;
 import dev.jetlane.gateway.calls.CallsConfiguration;
 import dev.jetlane.gateway.console.ConsoleConfiguration;
 import dev.jetlane.gateway.console.Sessions;
-import dev.jetlane.gateway.health.HealthController;
-import dev.jetlane.gateway.health.MetricsConfiguration;
+import dev.jetlane.gateway.health.ActuatorConfiguration;
 import dev.jetlane.gateway.http.HttpConfiguration;
 import dev.jetlane.gateway.http.Tokens;
 import dev.jetlane.gateway.live.LiveController;
@@ -54,8 +53,7 @@ import org.springframework.context.annotation.Import;
     PlatformBeans.class,
     HttpConfiguration.class,
     CallsConfiguration.class,
-    HealthController.class,
-    MetricsConfiguration.class,
+    ActuatorConfiguration.class,
     DeadLetterController.class,
     DeploymentController.class,
     ErasureController.class,

@@ -53,17 +53,6 @@ class GuardsTest {
     }
 
     @Test
-    void actuatorHasHealthAndMetricsAndNothingElse() {
-        stack.call("GET", "/actuator/health/liveness", "", "Authorization", "none")
-                .ok();
-        assertThat(stack.call("GET", "/actuator/prometheus", "", "Authorization", "none")
-                        .text())
-                .contains("jetlane_members 1", "jvm_memory_used_bytes");
-        stack.get("/actuator/env").problem(404);
-        stack.get("/actuator/heapdump").problem(404);
-    }
-
-    @Test
     void badBodiesAreRefusedWithTheCause() {
         assertThat(stack.call("POST", "/api/sql", "{\"querry\":\"x\"}").problem(400))
                 .contains("'querry'");

@@ -1,4 +1,4 @@
-/** {@code /actuator}: health and Prometheus metrics, with no token, in the shapes that Spring Boot's Actuator gives them. */
+/** {@code /actuator}: Spring Boot's Actuator, with health and Prometheus metrics only, and no token. */
 @NullMarked
 package dev.jetlane.gateway.health;
 
