@@ -57,6 +57,7 @@ final class WebhookPoster implements AutoCloseable {
     }
 
     /** The result never fails. The status decides, even where the body after it is cut off or never ends. */
+    @SuppressWarnings("CollectionUndefinedEquality") // An exchange is found by its identity.
     CompletableFuture<Outcome> post(HttpRequest.Builder request) {
         var reply = new ReplyStart();
         CompletableFuture<?> exchange = HTTP.sendAsync(request.timeout(timeout).build(), reply);

@@ -25,7 +25,6 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -153,7 +152,7 @@ public final class WebhookSender {
         return call.get()
                 .exceptionallyCompose(failure -> stopped
                         ? CompletableFuture.failedFuture(failure)
-                        : CompletableFuture.supplyAsync(() -> untilAnswered(call), AFTER_A_SECOND)
-                                .thenCompose(Function.identity()));
+                        : CompletableFuture.completedFuture(call)
+                                .thenComposeAsync(this::untilAnswered, AFTER_A_SECOND));
     }
 }
