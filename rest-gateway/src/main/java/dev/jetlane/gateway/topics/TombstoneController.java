@@ -27,7 +27,7 @@ public final class TombstoneController {
         this.publisher = publisher;
     }
 
-    @Needs(Access.PUBLISH)
+    @Needs(Access.DATA)
     @PostMapping("/api/topics/{topic}/tombstones")
     PublishController.Published publish(@PathVariable String topic, HttpServletRequest request) throws IOException {
         UserTopics.requireWritable(topic);
