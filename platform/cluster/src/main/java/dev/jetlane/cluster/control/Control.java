@@ -35,6 +35,7 @@ public final class Control implements AutoCloseable {
     private static final int MAX_RACES = 100;
 
     private final ControlLog log;
+    private final ControlCompaction compaction;
     private final Thread follower = Daemons.named("jetlane-control").newThread(this::follow);
     private final List<Consumer<ControlState>> listeners = new CopyOnWriteArrayList<>();
     private final Object writing = new Object();
@@ -45,6 +46,10 @@ public final class Control implements AutoCloseable {
     private volatile @Nullable Refused failure;
     private volatile @Nullable UUID ownEntry;
     private volatile boolean ownEntryApplied;
+
+    /** The last revision that was cut from the log before this process had read it. */
+    private volatile long skippedUpTo;
+
     private volatile boolean closed;
 
     /** Closing it ends the calls to a listener. */
@@ -55,6 +60,7 @@ public final class Control implements AutoCloseable {
 
     private Control(ControlLog log) {
         this.log = log;
+        this.compaction = new ControlCompaction(log);
     }
 
     /**
@@ -121,9 +127,12 @@ public final class Control implements AutoCloseable {
                 ControlEntry entry = change.toEntry();
                 ownEntryApplied = false;
                 ownEntry = entry.id();
-                awaitPosition(log.append(entry) + 1);
+                awaitPosition(compaction.append(before, entry) + 1);
                 if (ownEntryApplied) {
                     return state;
+                }
+                if (skippedUpTo >= entry.revision()) {
+                    throw Refused.unavailable("This process fell behind, and cannot tell whether the change was made");
                 }
             }
         }
@@ -145,8 +154,14 @@ public final class Control implements AutoCloseable {
         follower.interrupt();
     }
 
+    /** Waits for as long as the reading moves on. */
     private void awaitPosition(long offset) {
-        boolean reached = waitFor(() -> position >= offset || failure != null, PATIENCE);
+        boolean reached;
+        long before;
+        do {
+            before = position;
+            reached = waitFor(() -> position >= offset || failure != null, PATIENCE);
+        } while (!reached && position > before);
         Refused refused = failure;
         if (refused != null) {
             throw refused;
@@ -203,8 +218,12 @@ public final class Control implements AutoCloseable {
         ControlState next = state;
         for (ConsumerRecord<byte[], byte[]> record : records) {
             ControlEntry entry = log.read(record, next.revision() == 0).orElse(null);
-            if (entry != null && entry.revision() == next.revision() + 1) {
+            if (entry != null && entry.follows(next)) {
+                if (entry.revision() > next.revision() + 1) {
+                    skippedUpTo = entry.revision() - 1;
+                }
                 next = next.after(entry);
+                compaction.applied(entry, record.offset());
                 if (entry.id().equals(ownEntry)) {
                     ownEntryApplied = true;
                 }

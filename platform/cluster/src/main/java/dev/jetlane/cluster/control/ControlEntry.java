@@ -17,6 +17,10 @@ import tools.jackson.databind.json.JsonMapper;
  */
 record ControlEntry(int format, long revision, UUID id, Instant time, Map<String, Map<String, JsonNode>> changes) {
     static final int FORMAT = 1;
+
+    /** Its changes are made to an empty state, so nothing before it is needed. */
+    static final int WHOLE_STATE = 2;
+
     static final JsonMapper JSON = JsonMapper.builder()
             .enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS)
             .changeDefaultPropertyInclusion(inclusion -> inclusion.withValueInclusion(JsonInclude.Include.NON_NULL))
@@ -25,11 +29,20 @@ record ControlEntry(int format, long revision, UUID id, Instant time, Map<String
     static ControlEntry parse(byte[] json) {
         JsonNode tree = JSON.readTree(json);
         int format = tree.path("format").asInt();
-        if (format != FORMAT) {
+        if (format != FORMAT && format != WHOLE_STATE) {
             throw Refused.conflict(
-                    "The control log has a record of format %d, and this Jetlane reads format %d; upgrade it",
-                    format, FORMAT);
+                    "The control log has a record of format %d, and this Jetlane reads up to format %d; upgrade it",
+                    format, WHOLE_STATE);
         }
         return JSON.treeToValue(tree, ControlEntry.class);
+    }
+
+    boolean holdsWholeState() {
+        return format == WHOLE_STATE;
+    }
+
+    /** A whole state may also follow revisions that were cut before this reader came to them. */
+    boolean follows(ControlState state) {
+        return holdsWholeState() ? revision > state.revision() : revision == state.revision() + 1;
     }
 }

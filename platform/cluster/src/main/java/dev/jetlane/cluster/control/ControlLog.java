@@ -12,7 +12,9 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CompletionStage;
 import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.RecordsToDelete;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.Producer;
@@ -25,6 +27,9 @@ import org.slf4j.LoggerFactory;
 final class ControlLog {
     private static final Logger LOG = LoggerFactory.getLogger(ControlLog.class);
     private static final int WRITE_TIMEOUT_MILLIS = 10_000;
+
+    /** Before compression. The broker's limit holds for what is left after it. */
+    private static final int MAX_ENTRY_BYTES = 30 << 20;
 
     private final Broker broker;
     private final TopicPartition partition;
@@ -78,17 +83,27 @@ final class ControlLog {
             return Optional.empty();
         }
         ControlEntry entry = ControlEntry.parse(record.value());
-        if (first && entry.revision() != 1) {
+        if (first && entry.revision() != 1 && !entry.holdsWholeState()) {
             throw Refused.conflict(
                     "The topic %s has lost its first records; restore it from a backup", partition.topic());
         }
         return Optional.of(entry);
     }
 
+    /** Does not wait. */
+    CompletionStage<Void> cut(long before) {
+        return broker.admin()
+                .deleteRecords(Map.of(partition, RecordsToDelete.beforeOffset(before)))
+                .all()
+                .toCompletionStage();
+    }
+
     /** Returns the entry's offset. Its producer ends with the call, so a write that timed out cannot land much later. */
     long append(ControlEntry entry) {
         Producer<byte[], byte[]> producer = broker.producer(Map.of(
                 "linger.ms", 0,
+                "compression.type", entry.holdsWholeState() ? "gzip" : "none",
+                "max.request.size", MAX_ENTRY_BYTES,
                 "max.block.ms", WRITE_TIMEOUT_MILLIS,
                 "request.timeout.ms", WRITE_TIMEOUT_MILLIS,
                 "delivery.timeout.ms", WRITE_TIMEOUT_MILLIS));

@@ -54,10 +54,17 @@ public final class ControlState {
         return after(change.toEntry());
     }
 
+    /** An entry with the same effect on this state, which needs no earlier one. */
+    ControlEntry whole(ControlEntry entry) {
+        var all = new TreeMap<String, Map<String, JsonNode>>();
+        after(entry).tables.forEach((section, table) -> all.put(section, new TreeMap<>(table.json())));
+        return new ControlEntry(ControlEntry.WHOLE_STATE, entry.revision(), entry.id(), entry.time(), all);
+    }
+
     ControlState after(ControlEntry entry) {
-        var next = new HashMap<>(tables);
+        Map<String, Table> next = entry.holdsWholeState() ? new HashMap<>() : new HashMap<>(tables);
         entry.changes().forEach((section, changes) -> {
-            Table before = tables.get(section);
+            Table before = next.get(section);
             var json = new HashMap<>(before == null ? Map.of() : before.json());
             json.putAll(changes);
             json.values().removeIf(JsonNode::isNull);

@@ -11,13 +11,19 @@ import dev.jetlane.state.Broker;
 import dev.jetlane.state.Namespace;
 import dev.jetlane.state.Records;
 import dev.jetlane.state.Secret;
+import dev.jetlane.state.Signer;
+import dev.jetlane.threads.Waiting;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.CountDownLatch;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -112,6 +118,99 @@ class ControlTest {
 
             await().until(() -> heard.equals(List.of(1L, 2L)));
             assertThat(two.state().get(COUNTS, "n")).contains(1);
+        }
+    }
+
+    @Test
+    void aLongLogOfPlainChangesIsCutAndStillGivesItsState() throws InterruptedException {
+        var partition = new TopicPartition("_long.control", 0);
+        var released = new CountDownLatch(1);
+        try (Broker broker = broker("long", SECRET);
+                Control control = Control.open(broker);
+                Control lagging = Control.open(broker)) {
+            control.update((state, change) -> change.put(COUNTS, "gone", 1).put(COUNTS, "stays", 7));
+            lagging.refresh();
+            var blocked = new CountDownLatch(1);
+            lagging.onChange(state -> {
+                if (state.revision() > 2) {
+                    blocked.countDown();
+                    Waiting.until(() -> released.getCount() == 0, Duration.ofMinutes(1));
+                }
+            });
+            increment(control);
+            blocked.await();
+            appendPlain(broker, control, 30_000);
+            control.update((state, change) -> change.remove(COUNTS, "gone"));
+            long whole = control.state().revision();
+            appendPlain(broker, control, ControlCompaction.REVISIONS_KEPT);
+            increment(control);
+
+            await().until(() -> broker.topics().starts(List.of(partition)).get(partition) == whole - 1);
+            released.countDown();
+
+            try (Control restarted = Control.open(broker);
+                    Broker wrong = broker("long", new Secret("some other long secret"))) {
+                for (Control reader : List.of(control, lagging, restarted)) {
+                    assertThat(reader.refresh().all(COUNTS)).isEqualTo(Map.of("n", 30_102, "stays", 7));
+                    assertThat(reader.state().revision()).isEqualTo(whole + 101);
+                }
+                assertThatThrownBy(() -> Control.open(wrong)).hasMessageContaining("JETLANE_SECRET");
+            }
+        }
+    }
+
+    @Test
+    void aWholeStateThatLostItsRaceOrIsCopiedChangesNothing() {
+        try (Broker broker = broker("lost", SECRET);
+                Control control = Control.open(broker)) {
+            ControlState first = control.state();
+            increment(control);
+            ControlEntry loser = first.whole(
+                    new ControlChange(2, Instant.now()).put(COUNTS, "n", 99).toEntry());
+            new ControlLog(broker).append(loser);
+            increment(control);
+            new ControlLog(broker).append(loser);
+
+            try (Control restarted = Control.open(broker)) {
+                assertThat(restarted.state().get(COUNTS, "n")).contains(2);
+            }
+        }
+    }
+
+    @Test
+    void aStateThatFitsNoRecordStillTakesChanges() {
+        var texts = new Section<>("texts", String.class);
+        var random = new Random(1);
+        try (Broker broker = broker("large", SECRET);
+                Control control = Control.open(broker)) {
+            for (String name : List.of("a", "b", "c")) {
+                byte[] noise = new byte[2 << 20];
+                random.nextBytes(noise);
+                control.update((state, change) ->
+                        change.put(texts, name, Base64.getEncoder().encodeToString(noise)));
+            }
+            appendPlain(broker, control, ControlCompaction.REVISIONS_BETWEEN);
+            increment(control);
+
+            assertThat(control.state().get(COUNTS, "n")).contains(1001);
+        }
+    }
+
+    /** Increments as the first release did, which never wrote a whole state. */
+    private static void appendPlain(Broker broker, Control control, int count) {
+        ControlState state = control.refresh();
+        int before = state.get(COUNTS, "n").orElse(0);
+        Signer signer = broker.signer(broker.namespace().ownTopic("control"));
+        try (var producer = broker.producer(Map.of())) {
+            for (int i = 1; i <= count; i++) {
+                ControlEntry entry = new ControlChange(state.revision() + i, Instant.now())
+                        .put(COUNTS, "n", before + i)
+                        .toEntry();
+                var unused = producer.send(signer.sign(
+                        0,
+                        Long.toString(entry.revision()).getBytes(UTF_8),
+                        ControlEntry.JSON.writeValueAsBytes(entry)));
+            }
         }
     }
 
