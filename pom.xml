@@ -35,6 +35,7 @@
     <module>examples/overheating-pipeline</module>
     <module>examples/order-example</module>
     <module>examples/online-shop</module>
+    <module>examples/shop-reports</module>
     <module>examples/machine-alerts</module>
     <module>examples/delivery-worker</module>
     <module>cli</module>

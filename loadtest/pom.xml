@@ -93,6 +93,12 @@
     </dependency>
     <dependency>
       <groupId>dev.jetlane</groupId>
+      <artifactId>shop-reports</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
       <artifactId>machine-alerts</artifactId>
       <version>${project.version}</version>
       <scope>provided</scope>

@@ -15,6 +15,10 @@
       <groupId>dev.jetlane</groupId>
       <artifactId>foundation</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>binding</artifactId>
+    </dependency>
     <!-- Annotations on Hazelcast's SQL parser, which javac warns about where they are missing. -->
     <dependency>
       <groupId>org.apiguardian</groupId>

@@ -30,4 +30,16 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- A test uses up the share of the heap that queries may hold. -->
+          <argLine>${argLine} -Xmx512m -XX:+ExitOnOutOfMemoryError</argLine>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -28,12 +28,15 @@
     <dependency>
       <groupId>dev.jetlane</groupId>
       <artifactId>dispatcher</artifactId>
-      <exclusions>
-        <exclusion>
-          <groupId>com.hazelcast</groupId>
-          <artifactId>hazelcast</artifactId>
-        </exclusion>
-      </exclusions>
+    </dependency>
+    <!-- These two answer request.sql, and are loaded only then. -->
+    <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>sql</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.hazelcast</groupId>
+      <artifactId>hazelcast-sql</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -18,10 +18,14 @@
         <include>dev.jetlane:dispatcher</include>
         <include>dev.jetlane:routing</include>
         <include>dev.jetlane:engine</include>
+        <include>dev.jetlane:sql</include>
+        <include>dev.jetlane:hazelcast-internals</include>
       </includes>
       <unpackOptions>
         <excludes>
-          <exclude>META-INF/**</exclude>
+          <exclude>META-INF/MANIFEST.MF</exclude>
+          <exclude>META-INF/maven/**</exclude>
+          <exclude>META-INF/spring/**</exclude>
         </excludes>
       </unpackOptions>
     </dependencySet>

@@ -4,16 +4,20 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.api.Page;
 import dev.jetlane.binding.JsonReader;
+import dev.jetlane.binding.index.IndexPlan;
+import dev.jetlane.binding.index.RowIndex;
 import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.refusal.Refused;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 
 /** Views as maps of JSON, and a list of what was published. */
 final class FakeBackend implements Backend {
@@ -40,6 +44,26 @@ final class FakeBackend implements Backend {
         List<R> rows =
                 keys.stream().limit(limit).map(key -> find(view, key, reader)).toList();
         return new Page<>(rows, keys.size() > limit ? keys.get(limit - 1) : null);
+    }
+
+    @Override
+    public <R> Stream<R> scan(String view, JsonReader<R> reader) {
+        return rows(view).keySet().stream().map(key -> find(view, key, reader));
+    }
+
+    @Override
+    public List<RowIndex> indexes(String view) {
+        return List.of();
+    }
+
+    @Override
+    public <R> Page<R> select(String view, IndexPlan plan, JsonReader<R> reader) {
+        throw new IllegalStateException("These views have no indexes");
+    }
+
+    @Override
+    public SqlRows sql(String query, List<Object> parameters, Set<String> views) {
+        throw new IllegalStateException("These views are no tables");
     }
 
     @Override

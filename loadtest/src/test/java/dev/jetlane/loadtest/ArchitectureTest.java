@@ -59,7 +59,7 @@ class ArchitectureTest {
     private static final String MAY_USE = """
             api                 | api
             foundation          | refusal threads
-            hazelcast-internals | internals Hazelcast Kafka Jackson
+            hazelcast-internals | internals binding Hazelcast Kafka Jackson
             engine              | engine api binding Jackson
             binding             | binding api Jackson
             broker              | broker Kafka KafkaServer
@@ -73,8 +73,8 @@ class ArchitectureTest {
             jet                 | jet api Hazelcast
             pipelines           | pipelines jet api binding state internals Hazelcast Kafka
             cluster             | cluster engine internals pipelines jet api binding sql routing dispatcher state views messaging Hazelcast Kafka Jackson Logging ASM
-            rest-gateway        | gateway api binding routing dispatcher state views messaging cluster Hazelcast Kafka Jackson Spring Web Logging
-            testkit             | testkit api binding dispatcher engine Jackson
+            rest-gateway        | gateway api binding sql routing dispatcher state views messaging cluster Hazelcast Kafka Jackson Spring Web Logging
+            testkit             | testkit api binding dispatcher engine sql Hazelcast Jackson
             cli                 | cli api binding broker routing state messaging cluster gateway Kafka Jackson Logging Terminal
             telemetry-pipeline  | telemetry api
             status-service-v1   | status api telemetry.rows
@@ -84,6 +84,7 @@ class ArchitectureTest {
             overheating-pipeline | overheating jet api Hazelcast
             order-example       | example api
             online-shop         | onlineshop api
+            shop-reports        | reports api
             machine-alerts      | alerts api
             """;
 

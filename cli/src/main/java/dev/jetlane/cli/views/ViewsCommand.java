@@ -6,6 +6,8 @@ import dev.jetlane.cli.deploy.DeployCommand;
 import dev.jetlane.cli.status.StatusReport;
 import dev.jetlane.cli.terminal.Terminal;
 import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -47,6 +49,13 @@ final class ViewsCommand {
                     @Nullable
                     String timeUnit,
             @Option(
+                            names = "--index",
+                            paramLabel = "FIELD",
+                            description =
+                                    "A field to choose and sort rows by, or several together, as a,b. Repeat it for more indexes; it can be added to a deployed view.")
+                    @Nullable
+                    List<String> indexes,
+            @Option(
                             names = "--version",
                             paramLabel = "VERSION",
                             defaultValue = "v1",
@@ -63,6 +72,15 @@ final class ViewsCommand {
                 .put("timeUnit", timeUnit)
                 .put("version", version)
                 .put("carryOver", carryOver);
+        if (indexes != null) {
+            view.putPOJO(
+                    "indexes",
+                    indexes.stream()
+                            .map(fields -> Stream.of(fields.split(",", -1))
+                                    .map(String::strip)
+                                    .toList())
+                            .toList());
+        }
         DeployCommand.print(gateway.client().put("/api/views/" + GatewayClient.encode(name), view));
     }
 

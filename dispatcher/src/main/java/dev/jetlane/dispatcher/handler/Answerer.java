@@ -41,19 +41,34 @@ public final class Answerer {
 
     /** Never throws or fails. The result is complete on return, unless it waits for published events to be acknowledged. */
     public CompletableFuture<Reply> answer(Call call) {
-        var request = new CallRequest(call, resources, false);
-        Reply reply = run(call, request);
-        if (request.published().isEmpty() || !reply.isSuccess()) {
+        Outcome outcome = run(call, false, false);
+        Reply reply = outcome.reply();
+        if (outcome.published().isEmpty() || !reply.isSuccess()) {
             return CompletableFuture.completedFuture(reply);
         }
-        return CompletableFuture.completedFuture(request.published())
+        return CompletableFuture.completedFuture(outcome.published())
                 .thenCompose(backend::publish)
                 .handle((receipt, failure) -> failure == null ? reply : unpublished(failure));
     }
 
     /** Answers a shadow copy: whatever the handler publishes is discarded. */
     public Reply rehearse(Call call) {
-        return run(call, new CallRequest(call, resources, true));
+        return run(call, true, false).reply();
+    }
+
+    private record Outcome(Reply reply, List<Backend.Event> published) {}
+
+    private Outcome run(Call call, boolean rehearsed, boolean wholePages) {
+        try (var pages = new CallPages(resources.queries, wholePages)) {
+            var request = new CallRequest(call, resources, pages, rehearsed);
+            Reply reply = run(call, request);
+            if (!pages.isCutShort(reply)) {
+                return new Outcome(reply, request.published());
+            }
+        }
+        return call.method() == Call.Method.POST && !spec.idempotentPost()
+                ? new Outcome(failure(500, CallPages.CutShort.DETAIL), List.of())
+                : run(call, rehearsed, true);
     }
 
     private Reply run(Call call, Request request) {
@@ -64,6 +79,8 @@ public final class Answerer {
             return refusal.status() == 405
                     ? Reply.wrongMethod(spec.version(), detail, methodsBeside(call.method()))
                     : failure(refusal.status(), detail);
+        } catch (CallPages.CutShort e) {
+            return failure(500, CallPages.CutShort.DETAIL);
         } catch (Refused e) {
             return refused(e);
         } catch (Throwable e) {

@@ -4,11 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.api.Caller;
 import dev.jetlane.api.Page;
+import dev.jetlane.api.Query;
 import dev.jetlane.api.Refusal;
 import dev.jetlane.api.Request;
 import dev.jetlane.api.View;
 import dev.jetlane.api.spec.Names;
 import dev.jetlane.binding.Unreadable;
+import dev.jetlane.binding.index.RowQuery;
 import dev.jetlane.dispatcher.message.Call;
 import dev.jetlane.dispatcher.message.Identity;
 import java.net.URLDecoder;
@@ -18,12 +20,12 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A call as its handler sees it. Collects what the handler publishes. */
 final class CallRequest implements Request {
-    static final int DEFAULT_PAGE_ROWS = 1000;
-    static final int MAX_PAGE_ROWS = 10_000;
 
     private static final int MAX_IDEMPOTENCY_KEY = 255;
 
@@ -31,9 +33,11 @@ final class CallRequest implements Request {
     private final boolean rehearsed;
     private final Map<List<String>, Integer> asked = new HashMap<>();
     private final ServiceReaders resources;
+    private final CallPages pages;
     private final List<Backend.Event> published = new ArrayList<>();
 
-    CallRequest(Call call, ServiceReaders resources, boolean rehearsed) {
+    CallRequest(Call call, ServiceReaders resources, CallPages pages, boolean rehearsed) {
+        this.pages = pages;
         this.rehearsed = rehearsed;
         this.call = call;
         this.resources = resources;
@@ -50,13 +54,18 @@ final class CallRequest implements Request {
 
     @Override
     public Optional<String> query(String name) {
-        for (String pair : call.query().split("&")) {
-            String[] sides = pair.split("=", 2);
-            if (decode(sides[0]).equals(name)) {
-                return Optional.of(sides.length == 2 ? decode(sides[1]) : "");
-            }
-        }
-        return Optional.empty();
+        return encodedQuery()
+                .filter(sides -> decode(sides[0]).equals(name))
+                .findFirst()
+                .map(CallRequest::value);
+    }
+
+    private Stream<String[]> encodedQuery() {
+        return Stream.of(call.query().split("&")).map(pair -> pair.split("=", 2));
+    }
+
+    private static String value(String[] sides) {
+        return sides.length == 2 ? decode(sides[1]) : "";
     }
 
     @Override
@@ -99,8 +108,41 @@ final class CallRequest implements Request {
 
     @Override
     public <R> Page<R> page(View<R> view) {
-        int limit = query("limit").map(CallRequest::pageRows).orElse(DEFAULT_PAGE_ROWS);
-        return resources.page(view, query("after").orElse(null), limit);
+        return select(view, Query.all());
+    }
+
+    @Override
+    public <R> Page<R> select(View<R> view) {
+        Map<String, List<String>> url = encodedQuery()
+                .collect(Collectors.groupingBy(
+                        sides -> decode(sides[0]), Collectors.mapping(CallRequest::value, Collectors.toList())));
+        return pages.page(
+                view, resources.queries.asked(view, url, query("after").orElse(null), limit()), isPaged());
+    }
+
+    @Override
+    public <R> Page<R> select(View<R> view, Query query) {
+        RowQuery rows = resources.queries.asked(
+                view, query, query("after").orElse(null), query.limit().orElseGet(this::limit));
+        return pages.page(view, rows, isPaged() || query.limit().isPresent());
+    }
+
+    private int limit() {
+        return query("limit").map(CallRequest::pageRows).orElse(CallPages.DEFAULT_ROWS);
+    }
+
+    private boolean isPaged() {
+        return query("limit").or(() -> query("after")).isPresent();
+    }
+
+    @Override
+    public <R> Stream<R> scan(View<R> view) {
+        return pages.scan(view);
+    }
+
+    @Override
+    public <R> List<R> sql(Class<R> rowType, String query, @Nullable Object... parameters) {
+        return resources.queries.sql(rowType, query, parameters);
     }
 
     @Override
@@ -139,8 +181,9 @@ final class CallRequest implements Request {
 
     private static int pageRows(String text) {
         int rows = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
-        if (rows < 1 || rows > MAX_PAGE_ROWS) {
-            throw Refusal.badRequest("The limit is '%s'; use a number from 1 to %d".formatted(text, MAX_PAGE_ROWS));
+        if (rows < 1 || rows > CallPages.MAX_ROWS) {
+            throw Refusal.badRequest(
+                    "The limit is '%s'; use a number from 1 to %d".formatted(text, CallPages.MAX_ROWS));
         }
         return rows;
     }

@@ -1,6 +1,5 @@
 package dev.jetlane.dispatcher.handler;
 
-import dev.jetlane.api.Page;
 import dev.jetlane.api.View;
 import dev.jetlane.api.spec.ServiceSpec;
 import dev.jetlane.api.spec.TimeRules;
@@ -17,6 +16,8 @@ final class ServiceReaders {
 
     final Binding binding = new Binding();
 
+    final ServiceQueries queries;
+
     private final Backend backend;
     private final Set<String> declared;
     private final Map<String, Class<?>> eventTypes;
@@ -27,6 +28,7 @@ final class ServiceReaders {
         this.backend = backend;
         this.eventTypes = spec.eventTypes();
         declared = spec.reads().stream().map(View::name).collect(Collectors.toSet());
+        queries = new ServiceQueries(spec.name(), this, backend, declared);
         // Making a reader is slow, and the first caller should not pay for it.
         for (View<?> view : spec.reads()) {
             rowReaders.put(view.rowType(), binding.rows(view.rowType()));
@@ -35,10 +37,6 @@ final class ServiceReaders {
 
     <R> @Nullable R find(View<R> view, String key) {
         return backend.find(view.name(), key, reader(view));
-    }
-
-    <R> Page<R> page(View<R> view, @Nullable String after, int limit) {
-        return backend.page(view.name(), after, limit, reader(view));
     }
 
     <T> T body(Class<T> type, byte[] json) {
@@ -58,18 +56,18 @@ final class ServiceReaders {
                         view.name(), key, id, repeatable, command.getClass().getSimpleName(), binding.json(command)));
     }
 
-    private <R> JsonReader<R> reader(View<R> view) {
+    <R> JsonReader<R> reader(View<R> view) {
         requireDeclared(view);
         return reader(view.rowType());
     }
 
     @SuppressWarnings("unchecked") // Each reader is kept under the class that it reads.
-    private <R> JsonReader<R> reader(Class<R> type) {
+    <R> JsonReader<R> reader(Class<R> type) {
         JsonReader<?> reader = rowReaders.get(type);
         return (JsonReader<R>) (reader != null ? reader : rowReaders.computeIfAbsent(type, binding::rows));
     }
 
-    private void requireDeclared(View<?> view) {
+    void requireDeclared(View<?> view) {
         if (!declared.contains(view.name())) {
             throw new IllegalStateException(
                     "View '%s' is not declared; add it to the service with reading(...)".formatted(view.name()));

@@ -18,11 +18,19 @@ public final class MachineAlerts implements Application {
 
     record Summary(String serialNum, double averageBitTemp10s) {}
 
-    record Profile(double criticalTemp) {}
+    record Profile(@Nullable String location, double criticalTemp) {
+        /** A location is such as {@code Hall 2, bay 7}. */
+        @Nullable
+        String hall() {
+            return location == null ? null : location.split(",", 2)[0];
+        }
+    }
 
-    record Heat(boolean red) {
+    record Heat(String serialNum, @Nullable String hall, boolean red) {
         static Heat of(Summary summary, @Nullable Profile profile) {
-            return new Heat(profile != null && summary.averageBitTemp10s >= profile.criticalTemp);
+            return profile == null
+                    ? new Heat(summary.serialNum, null, false)
+                    : new Heat(summary.serialNum, profile.hall(), summary.averageBitTemp10s >= profile.criticalTemp);
         }
     }
 
@@ -79,7 +87,12 @@ public final class MachineAlerts implements Application {
         String heat = deployment.topic(Topic.named("machine_heat").compacted());
         deployment.topic(Topic.named(ALERTS_TOPIC));
 
-        deployment.view(HEAT).changesTo(heat).from(SUMMARIES).join(PROFILES, Summary::serialNum, Heat::of);
+        deployment
+                .view(HEAT)
+                .indexedBy("hall", "red")
+                .changesTo(heat)
+                .from(SUMMARIES)
+                .join(PROFILES, Summary::serialNum, Heat::of);
         deployment
                 .view(ALARMS)
                 .state(Machine::new, machine -> new Alarms(machine.red, machine.silent))
@@ -98,6 +111,7 @@ public final class MachineAlerts implements Application {
                 .tumbling(Duration.ofMinutes(1))
                 .fold(Temperatures::new, Temperatures::add, Temperatures::minute)
                 .into(MINUTES);
+        deployment.service("machineheat", "v1").serving(HEAT);
         deployment.service("machineminutes", "v1").serving(MINUTES);
     }
 }

@@ -11,6 +11,7 @@ import dev.jetlane.testkit.TestKit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -75,6 +76,21 @@ class MachineAlertsTest {
         kit.advance(Duration.ofHours(1));
 
         assertThat(alerts()).containsExactly(alert("silent", 119), alert("silent", 660));
+    }
+
+    @Test
+    void listsTheRedMachinesOfOneHall() {
+        Map.of("A", "Hall 1, bay 1", "B", "Hall 1, bay 2", "C", "Hall 10, bay 1")
+                .forEach((serial, location) -> {
+                    kit.publish("machine_profiles", new Profile(serial, null, location, 50, 100));
+                    kit.publish("machine_events", new Reading(serial, start, serial.equals("B") ? 99 : 120, null));
+                });
+        String path = "/machineheat?hall=Hall%201&red=true";
+        assertThat(kit.get(path).as(MachineAlerts.Heat[].class))
+                .containsExactly(new MachineAlerts.Heat("A", "Hall 1", true));
+
+        reportAt(20, 60);
+        assertThat(kit.get(path).text()).isEqualTo("[]");
     }
 
     @Test

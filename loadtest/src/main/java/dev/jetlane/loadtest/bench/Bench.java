@@ -9,6 +9,7 @@ import dev.jetlane.loadtest.bench.services.HttpBenchmark;
 import dev.jetlane.loadtest.bench.services.ShadowBenchmark;
 import dev.jetlane.loadtest.bench.subscribe.SubscriptionBenchmark;
 import dev.jetlane.loadtest.bench.views.FreshnessBenchmark;
+import dev.jetlane.loadtest.bench.views.IndexBenchmark;
 import dev.jetlane.loadtest.bench.views.IngestBenchmark;
 import dev.jetlane.loadtest.bench.views.RecoveryBenchmark;
 import dev.jetlane.loadtest.bench.views.WindowBenchmark;
@@ -33,6 +34,7 @@ public final class Bench {
         BENCHMARKS.put("window", WindowBenchmark::new);
         BENCHMARKS.put("recovery", RecoveryBenchmark::new);
         BENCHMARKS.put("freshness", FreshnessBenchmark::new);
+        BENCHMARKS.put("index", IndexBenchmark::new);
         BENCHMARKS.put("paths", PathsBenchmark::new);
     }
 

@@ -21,6 +21,7 @@ public final class Faults {
     static {
         CASES.put("handlers", HandlerFaults::hangThrowAndBadJars);
         CASES.put("overload", Overload::tenTimesTooMuch);
+        CASES.put("stalled", HeavyQueries::readersThatDoNotRead);
         CASES.put("classes", Leaks::sameNamesAndFiftyDeploys);
         CASES.put("gateway", GatewayFaults::killAndStop);
         CASES.put("kill", Kills::eitherOfTwo);
@@ -32,6 +33,7 @@ public final class Faults {
         CASES.put("broker-crash", BrokerCrash::duringCommits);
         CASES.put("million", MillionRows::joinKillAndLeave);
         CASES.put("kill-moving", MillionRows::killWhileRowsMove);
+        CASES.put("queries", HeavyQueries::twentySortsAndACrossJoin);
         CASES.put("restart", FullRestart::ofSeparateRoles);
         CASES.put("restart-trimmed", FullRestart::afterOldRecordsWereDeleted);
         CASES.put("pipelines", PipelineFaults::killEachAndBoth);

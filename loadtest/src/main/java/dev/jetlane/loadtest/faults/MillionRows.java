@@ -15,21 +15,22 @@ import java.time.Instant;
 import java.util.BitSet;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.Function;
 import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import tools.jackson.databind.JsonNode;
 
 /** Members come and go under a view so large that moving its rows takes longer than a request may wait. */
 final class MillionRows {
-    private static final int MACHINES = 1_000_000;
-    private static final String PREFIX = "M-";
+    static final int MACHINES = 1_000_000;
+    static final String PREFIX = "M-";
     private static final int TEMPERATURE = 50;
     private static final int IDLE_READS_PER_SECOND = 20;
 
     private MillionRows() {}
 
     static void joinKillAndLeave(Stage stage) {
-        Stack stack = filled(stage);
+        Stack stack = filled(stage, StackBuilder::start);
         Stage.withoutFailures(stack, traffic -> {
             Stage.step(stack, traffic, "a member joined", () -> Stage.startMember(stack));
             Stage.step(
@@ -55,8 +56,8 @@ final class MillionRows {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // An event that is lost fails the count of rows.
-    private static Stack filled(Stage stage) {
-        Stack stack = stage.own(StackBuilder::start);
+    static Stack filled(Stage stage, Function<StackBuilder, Stack> start) {
+        Stack stack = stage.own(start);
         Stage.deployMachineShop(stack);
         try (Producer<byte[], byte[]> producer = stack.kafka().producer(Map.of("batch.size", 256 << 10))) {
             for (int machine = 0; machine < MACHINES; machine++) {
@@ -73,7 +74,7 @@ final class MillionRows {
 
     /** The member that has joined holds only some of the rows when the master dies, so the rest must be restored. */
     static void killWhileRowsMove(Stage stage) {
-        Stack stack = filled(stage);
+        Stack stack = filled(stage, StackBuilder::start);
         var random = new Random(3);
         try (Traffic traffic = Stage.traffic(stack, stack.liveGateways())) {
             RequestLoad idleRows = RequestLoad.start(

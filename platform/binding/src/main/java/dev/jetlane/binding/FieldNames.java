@@ -5,7 +5,7 @@ public final class FieldNames {
     private FieldNames() {}
 
     /** Whether two plain names match. Names with no letter or digit, such as {@code #} and {@code %}, never do. */
-    static boolean isMatch(String plain, String other) {
+    public static boolean isMatch(String plain, String other) {
         return !plain.isEmpty() && plain.equals(other);
     }
 

@@ -15,8 +15,10 @@ import dev.jetlane.cluster.jobs.MemberPipelines;
 import dev.jetlane.cluster.jobs.ViewBackend;
 import dev.jetlane.cluster.member.MemberServices;
 import dev.jetlane.cluster.member.Members;
+import dev.jetlane.cluster.sql.ViewQueries;
 import dev.jetlane.cluster.supervisor.Goals;
 import dev.jetlane.cluster.supervisor.Supervisor;
+import dev.jetlane.cluster.views.IndexBuilder;
 import dev.jetlane.cluster.views.RevisionBarrier;
 import dev.jetlane.cluster.views.SqlMappings;
 import dev.jetlane.cluster.views.ViewCatalog;
@@ -25,6 +27,7 @@ import dev.jetlane.messaging.Publisher;
 import dev.jetlane.pipelines.PipelineMembers;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.sql.Mappings;
+import dev.jetlane.sql.SelectRunner;
 import dev.jetlane.state.Broker;
 import dev.jetlane.threads.Daemons;
 import dev.jetlane.threads.Waiting;
@@ -144,7 +147,12 @@ public final class ClusterMember implements AutoCloseable {
                 .add(HazelcastInstance.class, member -> member)
                 .add(DeployedCode.class, member -> code)
                 .add(ViewCatalog.class, member -> new ViewCatalog(member, broker, control))
-                .add(Backend.class, member -> new ViewBackend(MemberServices.get(member, ViewCatalog.class), publisher))
+                .add(Backend.class, member -> {
+                    ViewCatalog views = MemberServices.get(member, ViewCatalog.class);
+                    return new ViewBackend(views, new ViewQueries(member, control, views), publisher);
+                })
+                .add(SelectRunner.class, member -> new SelectRunner(member.getSql()))
+                .add(IndexBuilder.class, member -> new IndexBuilder(member, control))
                 .add(
                         SqlMappings.class,
                         member -> new SqlMappings(

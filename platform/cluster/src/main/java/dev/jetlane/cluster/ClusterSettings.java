@@ -5,6 +5,7 @@ import com.hazelcast.client.config.ClientConnectionStrategyConfig.ReconnectMode;
 import com.hazelcast.config.Config;
 import dev.jetlane.cluster.status.StatusMonitor;
 import dev.jetlane.dispatcher.ServiceMaps;
+import dev.jetlane.internals.QueryBounds;
 import dev.jetlane.internals.SafeHazelcast;
 import dev.jetlane.internals.SteadyHazelcastClock;
 import dev.jetlane.views.Views;
@@ -57,8 +58,9 @@ final class ClusterSettings {
                 .setAttribute(
                         StatusMonitor.PID,
                         String.valueOf(ProcessHandle.current().pid()));
-        // An SQL query that would sort or group more rows than this fails, instead of filling the heap.
+        // A stage that would sort or group more items than this fails, instead of filling the heap.
         config.getJetConfig().setMaxProcessorAccumulatedRecords(2_000_000);
+        QueryBounds.configure(config);
         Views.configure(config);
         ServiceMaps.configure(config);
         return config;

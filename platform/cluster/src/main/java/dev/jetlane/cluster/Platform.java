@@ -37,6 +37,7 @@ public final class Platform implements AutoCloseable {
     private final Subscriptions subscriptions;
     private final Webhooks webhooks;
     private final ViewCatalog views;
+    private final ViewQueries queries;
     private final Routes routes;
     private final StatusMonitor monitor;
     private final Deployments deployments;
@@ -51,6 +52,7 @@ public final class Platform implements AutoCloseable {
         subscriptions = new Subscriptions(hazelcast, broker, stored);
         webhooks = new Webhooks(subscriptions, stored, broker.secret());
         views = new ViewCatalog(hazelcast, broker, control);
+        queries = new ViewQueries(hazelcast, control, views);
         routes = new Routes(hazelcast, control);
         var members = new Members(hazelcast);
         monitor = new StatusMonitor(members, connected, broker, control, views, dispatcher, subscriptions, webhooks);
@@ -140,7 +142,7 @@ public final class Platform implements AutoCloseable {
     }
 
     public ViewQueries queries() {
-        return new ViewQueries(hazelcast, control, views);
+        return queries;
     }
 
     public StatusMonitor monitor() {

@@ -7,6 +7,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 
 /** Waits for conditions that nothing announces. An interrupt ends each wait with {@link Refused}. */
 public final class Waiting {
@@ -26,11 +28,38 @@ public final class Waiting {
         return true;
     }
 
+    /** Does the work again while it is refused for a cause that passes. After the timeout, that refusal is thrown. */
+    public static <T> T retrying(Predicate<Refused> passes, Duration timeout, Supplier<T> work) {
+        long deadline = System.nanoTime() + timeout.toNanos();
+        while (true) {
+            try {
+                return work.get();
+            } catch (Refused e) {
+                if (!passes.test(e) || System.nanoTime() - deadline >= 0) {
+                    throw e;
+                }
+            }
+            pause(STEP);
+        }
+    }
+
     public static void pause(Duration time) {
         try {
             Thread.sleep(time.toMillis());
         } catch (InterruptedException e) {
             throw interrupted();
+        }
+    }
+
+    /** Whether the work has ended, well or not, within the time. It goes on where it has not. */
+    public static boolean isDoneWithin(Future<?> work, Duration time) {
+        try {
+            work.get(time.toMillis(), TimeUnit.MILLISECONDS);
+            return true;
+        } catch (InterruptedException e) {
+            throw interrupted();
+        } catch (ExecutionException | TimeoutException e) {
+            return work.isDone();
         }
     }
 

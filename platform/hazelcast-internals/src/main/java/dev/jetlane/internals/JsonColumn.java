@@ -18,19 +18,16 @@ record JsonColumn(String field, SqlColumnType type) {
     private static final String ESCAPED = "[";
     private static final int SHOWN_LENGTH = 60;
 
-    /** What stands for the column where a mapping has it as an OBJECT. Hazelcast gives dots in a path a meaning. */
-    String path() {
-        return ESCAPED + type.name() + ":" + URLEncoder.encode(field, UTF_8).replace(".", "%2E");
+    /** What stands for a field in a mapping. Hazelcast gives dots in a path a meaning. */
+    static String pathOf(String field) {
+        return field.contains(".") || field.startsWith(ESCAPED)
+                ? ESCAPED + URLEncoder.encode(field, UTF_8).replace(".", "%2E")
+                : field;
     }
 
-    static JsonColumn at(String path, SqlColumnType mapped) {
-        if (mapped != SqlColumnType.OBJECT) {
-            return new JsonColumn(path, mapped);
-        }
-        int colon = path.indexOf(':');
+    static JsonColumn at(String path, SqlColumnType type) {
         return new JsonColumn(
-                URLDecoder.decode(path.substring(colon + 1), UTF_8),
-                SqlColumnType.valueOf(path.substring(ESCAPED.length(), colon)));
+                path.startsWith(ESCAPED) ? URLDecoder.decode(path.substring(ESCAPED.length()), UTF_8) : path, type);
     }
 
     /** Throws {@link IllegalArgumentException} for a text that is not of the column's type. */

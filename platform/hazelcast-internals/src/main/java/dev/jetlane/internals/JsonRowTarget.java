@@ -1,7 +1,9 @@
 package dev.jetlane.internals;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import com.hazelcast.core.HazelcastJsonValue;
 import com.hazelcast.internal.serialization.Data;
 import com.hazelcast.internal.serialization.InternalSerializationService;
 import com.hazelcast.nio.ObjectDataInput;
@@ -12,6 +14,7 @@ import com.hazelcast.sql.impl.extract.QueryExtractor;
 import com.hazelcast.sql.impl.extract.QueryTarget;
 import com.hazelcast.sql.impl.extract.QueryTargetDescriptor;
 import com.hazelcast.sql.impl.type.QueryDataType;
+import dev.jetlane.binding.index.FieldTexts;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -23,9 +26,8 @@ final class JsonRowTarget implements QueryTarget {
     /** The fields that the query has asked for so far, and the place of each in {@link #texts}. */
     private final Map<String, Integer> places = new HashMap<>();
 
-    private @Nullable String[] texts = {};
+    private @Nullable FieldTexts texts;
     private @Nullable Object row;
-    private boolean parsed;
 
     /** Travels in a query's plan. */
     static final class Descriptor implements QueryTargetDescriptor {
@@ -59,7 +61,7 @@ final class JsonRowTarget implements QueryTarget {
     @Override
     public void setTarget(@Nullable Object value, @Nullable Data data) {
         row = value == null ? data : value;
-        parsed = false;
+        texts = null;
     }
 
     @Override
@@ -80,16 +82,24 @@ final class JsonRowTarget implements QueryTarget {
     private @Nullable String text(String field) {
         if (!places.containsKey(field)) {
             places.put(field, places.size());
-            texts = new String[places.size()];
-            parsed = false;
+            texts = null;
         }
         if (row == null) {
             return null;
         }
-        if (!parsed) {
-            JsonFieldTexts.read(row, places, texts);
-            parsed = true;
+        if (texts == null) {
+            texts = read(row);
         }
-        return texts[requireNonNull(places.get(field))];
+        return texts.text(requireNonNull(places.get(field)));
+    }
+
+    private FieldTexts read(Object value) {
+        if (value instanceof Data data && data.isJson()) {
+            return FieldTexts.read(data.toByteArray(), JsonValues.HEADER, places.size(), places::get);
+        }
+        if (value instanceof HazelcastJsonValue json) {
+            return FieldTexts.read(json.getValue().getBytes(UTF_8), 0, places.size(), places::get);
+        }
+        throw new IllegalArgumentException("The map holds a value that is not JSON");
     }
 }

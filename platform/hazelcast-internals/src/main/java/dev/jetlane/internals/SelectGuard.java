@@ -5,11 +5,14 @@ import com.hazelcast.jet.sql.impl.validate.HazelcastSqlConformance;
 import com.hazelcast.shaded.org.apache.calcite.avatica.util.Casing;
 import com.hazelcast.shaded.org.apache.calcite.avatica.util.Quoting;
 import com.hazelcast.shaded.org.apache.calcite.sql.SqlCall;
+import com.hazelcast.shaded.org.apache.calcite.sql.SqlDynamicParam;
 import com.hazelcast.shaded.org.apache.calcite.sql.SqlIdentifier;
 import com.hazelcast.shaded.org.apache.calcite.sql.SqlJoin;
 import com.hazelcast.shaded.org.apache.calcite.sql.SqlKind;
 import com.hazelcast.shaded.org.apache.calcite.sql.SqlNode;
 import com.hazelcast.shaded.org.apache.calcite.sql.SqlNodeList;
+import com.hazelcast.shaded.org.apache.calcite.sql.SqlNumericLiteral;
+import com.hazelcast.shaded.org.apache.calcite.sql.SqlOrderBy;
 import com.hazelcast.shaded.org.apache.calcite.sql.SqlSelect;
 import com.hazelcast.shaded.org.apache.calcite.sql.SqlWith;
 import com.hazelcast.shaded.org.apache.calcite.sql.SqlWithItem;
@@ -31,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 public final class SelectGuard {
     private static final int MAX_LENGTH = 16_000;
     private static final int MAX_DEPTH = 200;
+    /** More rows than any view has, and few enough to add up. */
+    private static final long ALL_ROWS = 1L << 40;
+
     private static final Set<SqlKind> QUERIES = EnumSet.of(
             SqlKind.SELECT, SqlKind.ORDER_BY, SqlKind.WITH, SqlKind.UNION, SqlKind.INTERSECT, SqlKind.EXCEPT);
     private static final SqlParser.Config PARSER = SqlParser.config()
@@ -43,31 +49,44 @@ public final class SelectGuard {
 
     private final Set<String> views;
     private final Predicate<String> readable;
+    private final List<@Nullable Object> parameters;
     private final Set<String> read = new TreeSet<>();
+    private long skipped;
 
-    private SelectGuard(Set<String> views, Predicate<String> readable) {
+    private SelectGuard(List<@Nullable Object> parameters, Set<String> views, Predicate<String> readable) {
+        this.parameters = parameters;
         this.views = views;
         this.readable = readable;
     }
 
     /**
-     * The views that the query reads.
+     * Finds the views that a query reads, in its subqueries too.
      *
-     * @throws Refused for anything but a SELECT over these views
+     * @throws Refused for anything but a SELECT over these views, and as forbidden for one that is not readable
      */
-    public static Set<String> check(String query, Set<String> views) {
-        return check(query, views, view -> true);
-    }
-
-    /** Also refuses, as forbidden, a query that names a view which is not readable, in a subquery too. */
-    public static Set<String> check(String query, Set<String> views, Predicate<String> readable) {
+    public static CheckedSelect check(
+            String query, List<@Nullable Object> parameters, Set<String> views, Predicate<String> readable) {
         SqlNodeList statements = parse(query);
         if (statements.size() != 1 || !statements.get(0).isA(QUERIES)) {
-            throw Refused.invalid("Only one SELECT over views can be sent through the gateway");
+            throw Refused.invalid("Only one SELECT over views can be run");
         }
-        var guard = new SelectGuard(views, readable);
+        var guard = new SelectGuard(parameters, views, readable);
         guard.visit(statements.get(0), Set.of(), 0);
-        return guard.read;
+        long fetched =
+                statements.get(0) instanceof SqlOrderBy top && top.fetch != null ? guard.rows(top.fetch) : ALL_ROWS;
+        return new CheckedSelect(query, parameters, guard.read, guard.skipped, fetched);
+    }
+
+    private long rows(SqlNode count) {
+        Object value = null;
+        if (count instanceof SqlNumericLiteral literal) {
+            value = literal.bigDecimalValue();
+        } else if (count instanceof SqlDynamicParam parameter && parameter.getIndex() < parameters.size()) {
+            value = parameters.get(parameter.getIndex());
+        }
+        return value instanceof Number number
+                ? (long) Math.max(0, Math.min(ALL_ROWS, Math.ceil(number.doubleValue())))
+                : ALL_ROWS;
     }
 
     private static SqlNodeList parse(String query) {
@@ -108,6 +127,10 @@ public final class SelectGuard {
             if (call instanceof SqlSelect select) {
                 source(select.getFrom(), local);
             }
+            SqlNode offset = call instanceof SqlOrderBy sort
+                    ? sort.offset
+                    : call instanceof SqlSelect select ? select.getOffset() : null;
+            skipped += offset == null ? 0 : rows(offset);
         }
     }
 
@@ -137,7 +160,7 @@ public final class SelectGuard {
 
     private static Refused notAView(SqlNode node) {
         return Refused.invalid(
-                "A query through the gateway reads views only, unlike line %d, column %d",
+                "A query reads views only, unlike line %d, column %d",
                 node.getParserPosition().getLineNum(), node.getParserPosition().getColumnNum());
     }
 

@@ -14,6 +14,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 class SelectGuardTest {
     private static final Set<String> VIEWS = Set.of("a", "b-c");
 
+    private static Set<String> viewsOf(String query) {
+        return SelectGuard.check(query, List.of(), VIEWS, view -> true).views();
+    }
+
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -25,7 +29,7 @@ class SelectGuardTest {
                 "SELECT 'DELETE FROM other' FROM a"
             })
     void letsThroughSelectsOverViews(String query) {
-        assertThat(SelectGuard.check(query, VIEWS)).contains("a");
+        assertThat(viewsOf(query)).contains("a");
     }
 
     @ParameterizedTest
@@ -51,7 +55,7 @@ class SelectGuardTest {
                 "SELECT get_ddl('relation', 'other')"
             })
     void refusesAllElse(String query) {
-        assertThatThrownBy(() -> SelectGuard.check(query, VIEWS)).isInstanceOf(Refused.class);
+        assertThatThrownBy(() -> viewsOf(query)).isInstanceOf(Refused.class);
     }
 
     @Test
@@ -70,11 +74,10 @@ class SelectGuardTest {
                     .mapToObj(wrappers::get)
                     .reduce("SELECT * FROM TARGET", (inner, outer) -> outer.formatted(inner));
 
-            assertThat(SelectGuard.check(query.replace("TARGET", "\"b-c\""), VIEWS))
-                    .contains("b-c");
-            assertThatThrownBy(() -> SelectGuard.check(query.replace("TARGET", "other"), VIEWS))
-                    .hasMessageContaining("'other'");
-            assertThatThrownBy(() -> SelectGuard.check(query.replace("TARGET", "\"b-c\""), VIEWS, "a"::equals))
+            assertThat(viewsOf(query.replace("TARGET", "\"b-c\""))).contains("b-c");
+            assertThatThrownBy(() -> viewsOf(query.replace("TARGET", "other"))).hasMessageContaining("'other'");
+            assertThatThrownBy(
+                            () -> SelectGuard.check(query.replace("TARGET", "\"b-c\""), List.of(), VIEWS, "a"::equals))
                     .hasMessage("The query reads the view 'b-c'; it may read only [a]");
         }
     }
@@ -83,6 +86,6 @@ class SelectGuardTest {
     void refusesDeepNestingQuickly() {
         String deep = "SELECT " + "(".repeat(7000) + "1" + ")".repeat(7000);
 
-        assertThatThrownBy(() -> SelectGuard.check(deep, VIEWS)).hasMessageContaining("nested");
+        assertThatThrownBy(() -> viewsOf(deep)).hasMessageContaining("nested");
     }
 }

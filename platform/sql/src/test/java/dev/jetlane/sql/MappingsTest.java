@@ -125,12 +125,12 @@ class MappingsTest {
     }
 
     @Test
-    void anIndexOnAColumnServesItsFilters() {
-        money("indexed").addIndex(IndexType.SORTED, "count");
+    void indexThatAClientAddsCannotRoundAFilter() {
+        money("indexed").addIndex(IndexType.SORTED, "price");
         money("indexed");
-        String query = "SELECT price FROM indexed WHERE \"count\" > 9223372036854775806";
-        assertThat(ask("EXPLAIN " + query)).anyMatch(step -> step.contains("IndexScan"));
-        assertThat(ask(query)).containsExactly("99999999999999.99");
+
+        assertThat(ask("SELECT price FROM indexed WHERE price > 99999999999999.98"))
+                .containsExactly("99999999999999.99");
     }
 
     @Test

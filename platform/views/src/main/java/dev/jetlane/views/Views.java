@@ -23,6 +23,7 @@ import dev.jetlane.views.layout.ViewId;
 import dev.jetlane.views.layout.ViewLayout;
 import dev.jetlane.views.layout.ViewTopics;
 import dev.jetlane.views.letters.ViewLetters;
+import dev.jetlane.views.rows.IndexedPages;
 import dev.jetlane.views.rows.Rows;
 import dev.jetlane.views.rows.RunFence;
 import dev.jetlane.views.status.ProgressWaits;
@@ -57,6 +58,7 @@ public final class Views {
                 .setMetadataPolicy(MetadataPolicy.OFF)
                 .setMergePolicyConfig(new MergePolicyConfig().setPolicy(DiscardMergePolicy.class.getName())));
         RunFence.attachTo(member);
+        IndexedPages.configure(member);
         ViewJob.configure(member);
     }
 

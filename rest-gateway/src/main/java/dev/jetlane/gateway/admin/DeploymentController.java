@@ -19,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.DeleteMapping;
@@ -31,6 +32,7 @@ import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RequestPart;
 import org.springframework.web.bind.annotation.ResponseStatus;
 import org.springframework.web.bind.annotation.RestController;
+import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.node.ObjectNode;
 
 /** Deploys jars and plain views, and takes them away again. */
@@ -54,7 +56,26 @@ public final class DeploymentController {
             @Nullable String zone,
             @Nullable String timeUnit,
             @Nullable String version,
-            @Nullable Boolean carryOver) {}
+            @Nullable List<JsonNode> indexes,
+            @Nullable Boolean carryOver) {
+
+        /** Each is a field, or an array of fields. */
+        List<List<String>> indexedFields() {
+            return Objects.requireNonNullElse(indexes, List.<JsonNode>of()).stream()
+                    .map(index -> (index.isArray() ? index.valueStream() : Stream.of(index))
+                            .map(PlainViewRequest::fieldName)
+                            .toList())
+                    .toList();
+        }
+
+        private static String fieldName(JsonNode name) {
+            if (!name.isString()) {
+                throw Refused.invalid(
+                        "'indexes' holds %s; give each index as a field's name, or as an array of names", name);
+            }
+            return name.asString();
+        }
+    }
 
     DeploymentController(Deployments deployments) {
         this.deployments = deployments;
@@ -104,6 +125,7 @@ public final class DeploymentController {
                 Bodies.required(body.topic(), "The field 'topic'"),
                 ViewUnit.Plain.of(
                         Bodies.required(body.key(), "The field 'key'"), body.time(), body.zone(), body.timeUnit()),
+                body.indexedFields(),
                 Objects.requireNonNullElse(body.carryOver(), false));
     }
 

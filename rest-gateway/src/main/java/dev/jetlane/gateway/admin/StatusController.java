@@ -4,7 +4,10 @@ import dev.jetlane.cluster.sql.ViewQueries;
 import dev.jetlane.cluster.status.Status;
 import dev.jetlane.cluster.status.StatusMonitor;
 import dev.jetlane.gateway.http.Bodies;
+import dev.jetlane.gateway.http.CallerWatch;
+import dev.jetlane.sql.SqlTable;
 import jakarta.servlet.http.HttpServletRequest;
+import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -33,10 +36,12 @@ public final class StatusController {
     }
 
     @PostMapping("/sql")
-    ViewQueries.Table sql(HttpServletRequest request) throws IOException {
+    SqlTable sql(HttpServletRequest request, HttpServletResponse response) throws IOException {
         Query body = Bodies.json(request, Query.class);
         return queries.select(
                 Bodies.required(body.query(), "The field 'query'"),
-                Objects.requireNonNullElse(body.limit(), ViewQueries.DEFAULT_ROWS));
+                Objects.requireNonNullElse(body.limit(), ViewQueries.DEFAULT_ROWS),
+                view -> true,
+                new CallerWatch(request, response)::isGone);
     }
 }

@@ -43,6 +43,7 @@ public class HttpConfiguration {
     JettyServerCustomizer plainJetty() {
         return server -> {
             server.setErrorHandler(HttpConfiguration::writeProblem);
+            server.addBean(new StalledReaders(server));
             for (Connector connector : server.getConnectors()) {
                 var http = connector
                         .getConnectionFactory(HttpConnectionFactory.class)

@@ -2,6 +2,9 @@ package dev.jetlane.gateway.views;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jetlane.binding.index.IndexPlan;
+import dev.jetlane.binding.index.RowIndex;
+import dev.jetlane.binding.index.RowQuery;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.gateway.http.Access;
 import dev.jetlane.gateway.http.Needs;
@@ -14,9 +17,11 @@ import dev.jetlane.views.rows.Rows;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.ByteArrayOutputStream;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.MediaType;
@@ -39,6 +44,8 @@ public final class ViewController {
     private static final Duration DEADLINE = Duration.ofSeconds(10);
     private static final Duration PATIENCE = Duration.ofSeconds(3);
     private static final Duration RETRY = Duration.ofMillis(50);
+
+    private static final Set<String> LISTING = Set.of("version", "after", "limit", "search", "keys");
 
     private final ViewCatalog views;
 
@@ -71,7 +78,19 @@ public final class ViewController {
             @RequestParam(required = false) @Nullable String search,
             @RequestParam(defaultValue = "false") boolean keys,
             HttpServletRequest request) {
-        RowPage page = read(view, version, request, rows -> rows.page(after, limit, search));
+        Map<String, List<String>> url = new HashMap<>();
+        request.getParameterMap().forEach((name, values) -> url.put(name, List.of(values)));
+        RowPage page = read(view, version, request, rows -> {
+            List<RowIndex> indexes = views.indexes(view, version);
+            Map<String, String> chosen = RowQuery.parametersIn(url, LISTING, indexes);
+            if (chosen.isEmpty()) {
+                return rows.page(after, limit, search);
+            } else if (search != null && !search.isEmpty()) {
+                throw Refused.invalid(
+                        "'search' reads every row, so it cannot go with %s; use one or the other", chosen.keySet());
+            }
+            return rows.select(new IndexPlan(new RowQuery(indexes, chosen, after, limit)));
+        });
         var reply = ResponseEntity.ok().contentType(MediaType.APPLICATION_JSON);
         if (page.next() != null) {
             var next = UriComponentsBuilder.fromPath("/api/views/" + view);

@@ -38,15 +38,15 @@ public final class ServiceBuilder {
         return this;
     }
 
-    /** Names the views that handlers look into with {@link Request#find} or {@link Request#page}, or send commands to. */
+    /** Names the views that handlers look into, scan, query or send commands to. */
     public ServiceBuilder reading(View<?>... views) {
         reads.addAll(List.of(views));
         return this;
     }
 
-    /** Answers {@code GET /service/key} with the view's row, and {@code GET /service} with pages of its rows. */
+    /** Answers {@code GET /service/key} with the view's row, and {@code GET /service} with the pages of {@link Request#select(View)}. */
     public ServiceBuilder serving(View<?> view) {
-        return joining(view).answer((request, row) -> row).get(request -> request.page(view));
+        return joining(view).answer((request, row) -> row).get(request -> request.select(view));
     }
 
     /** Answers {@code GET /service/key} from the view's row under that key; without one the answer is 404. */

@@ -2,6 +2,8 @@ package dev.jetlane.api;
 
 import dev.jetlane.api.spec.ViewBody;
 import dev.jetlane.api.spec.ViewSpec;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** One version of a view, while it is being declared. */
 final class ViewDeclaration<R> {
     final View<R> view;
+    final List<List<String>> indexes = new ArrayList<>();
 
     @Nullable
     String changesTopic;
@@ -23,7 +26,7 @@ final class ViewDeclaration<R> {
     }
 
     void end(ViewBody<R> body) {
-        deployment.add(new ViewSpec<>(view, version, body, changesTopic));
+        deployment.add(new ViewSpec<>(view, version, body, changesTopic, List.copyOf(indexes)));
     }
 
     /** For a declaration that has no last call. The body is asked for once all is declared, and may be null. */

@@ -2,6 +2,7 @@ package dev.jetlane.api;
 
 import dev.jetlane.api.spec.Format;
 import dev.jetlane.api.spec.Names;
+import java.util.List;
 
 /** The first step of a view's declaration: what its rows are made from. */
 public final class ViewSource<R> {
@@ -14,6 +15,15 @@ public final class ViewSource<R> {
     /** Publishes each committed row under its key, and a record with no value for a deletion. */
     public ViewSource<R> changesTo(String topic) {
         declaration.changesTopic = Names.requireTopic(topic);
+        return this;
+    }
+
+    /**
+     * Adds an index on these top-level fields together, so that rows can be chosen and ordered by them. Name the fields that
+     * a query fixes first, and the one that it ranges over or sorts by last. It can be added to a deployed version.
+     */
+    public ViewSource<R> indexedBy(String... fields) {
+        declaration.indexes.add(List.of(fields));
         return this;
     }
 

@@ -9,6 +9,8 @@ import dev.jetlane.api.spec.WindowShape;
 import dev.jetlane.api.spec.WindowSpec;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Declares how events are cut into time slices. Time is the record timestamp unless {@code timedBy} is called. */
@@ -100,22 +102,37 @@ public final class WindowBuilder<E> extends EventsBuilder<E, WindowBuilder<E>> {
             throw new IllegalArgumentException("Window '%s' has lateness %s; use 0 or more".formatted(name, lateness));
         }
         var fold = new WindowFold<>(events(), shape, lateness, create, add, result);
+        var indexes = new ArrayList<List<String>>();
         return new Results() {
             @Override
+            public Results indexedBy(String... fields) {
+                indexes.add(List.of(fields));
+                return this;
+            }
+
+            @Override
             public void to(String resultTopic) {
+                if (!indexes.isEmpty()) {
+                    throw new IllegalArgumentException(
+                            "Window '%s' has an index but keeps no rows; end it with into".formatted(name));
+                }
                 deployment.add(new WindowSpec(name, version, fold, Names.requireTopic(resultTopic)));
             }
 
             @Override
             public void into(View<?> view) {
                 ResultTypes.requireRows(name, result, view);
-                deployment.addAs(name, new ViewSpec<>(view, version, new ViewBody.Windowed<>(fold), null));
+                deployment.addAs(
+                        name, new ViewSpec<>(view, version, new ViewBody.Windowed<>(fold), null, List.copyOf(indexes)));
             }
         };
     }
 
     /** The last step of a window's declaration. */
     public interface Results {
+        /** Adds an index to the view that {@link #into} fills; see {@link ViewSource#indexedBy}. */
+        Results indexedBy(String... fields);
+
         /**
          * Publishes each result exactly once, under the slice's key: a string as UTF-8, bytes as they are, anything
          * else as JSON, and null not at all. Consumers must read with {@code isolation.level=read_committed}.

@@ -1,5 +1,6 @@
 package dev.jetlane.testkit;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.jetlane.api.Page;
@@ -10,30 +11,44 @@ import dev.jetlane.api.spec.ViewCycles;
 import dev.jetlane.api.spec.ViewSpec;
 import dev.jetlane.binding.Binding;
 import dev.jetlane.binding.JsonReader;
+import dev.jetlane.binding.index.IndexPlan;
+import dev.jetlane.binding.index.PageRows;
+import dev.jetlane.binding.index.RowIndex;
+import dev.jetlane.binding.index.RowPosition;
 import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.engine.erasure.ErasureRules;
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.operator.Output;
 import dev.jetlane.engine.plan.OwnTopics;
 import dev.jetlane.engine.plan.Plan;
+import dev.jetlane.refusal.Refused;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Base64;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The event side of a test: topics of one partition each, the views and windows that read them, and the clock. */
 final class KitBackend implements Backend {
     private static final int MAX_RECORDS_AT_ONCE = 1_000_000;
+    private static final String CURSOR = "after:";
 
     private final List<Folding<?>> foldings = new ArrayList<>();
     private final List<FoldSpec> specs;
     private final Map<String, List<Published>> topics = new HashMap<>();
+    private final Map<String, ViewSpec<?>> activeViews = new HashMap<>();
+    private final Map<String, List<RowIndex>> indexes = new HashMap<>();
     private Instant now = Instant.parse("2026-01-01T00:00:00Z");
 
     private record Names(String loop) implements OwnTopics {
@@ -55,6 +70,8 @@ final class KitBackend implements Backend {
         var sources = new HashMap<String, List<String>>();
         for (FoldSpec spec : specs) {
             if (spec instanceof ViewSpec<?> view) {
+                activeViews.put(view.name(), view);
+                indexes.put(view.name(), RowIndex.allOf(view.name(), view.view().rowType(), view.indexes()));
                 view.body().sources().forEach(source -> {
                     serving(source.name());
                     sources.computeIfAbsent(view.name(), any -> new ArrayList<>())
@@ -179,16 +196,59 @@ final class KitBackend implements Backend {
 
     @Override
     public <R> Page<R> page(String view, @Nullable String after, int limit, JsonReader<R> reader) {
-        List<Map.Entry<String, byte[]>> found =
-                rows(view).tailMap(after == null ? "" : after, false).entrySet().stream()
-                        .limit(limit + 1L)
-                        .toList();
+        String last = after == null ? "" : keyIn(after);
+        var page = new PageRows<String, byte[]>(Comparator.naturalOrder(), limit, json -> json.length);
+        rows(view).tailMap(last, false).forEach(page::add);
+        return read(
+                page,
+                key -> Base64.getUrlEncoder().withoutPadding().encodeToString((CURSOR + key).getBytes(UTF_8)),
+                reader);
+    }
+
+    /** A cursor is no key, as on a member. */
+    private static String keyIn(String cursor) {
+        try {
+            String text = new String(Base64.getUrlDecoder().decode(cursor), UTF_8);
+            if (text.startsWith(CURSOR)) {
+                return text.substring(CURSOR.length());
+            }
+        } catch (IllegalArgumentException malformed) {
+            // Refused below.
+        }
+        throw Refused.invalid("'after' is not a cursor; use the next of the page before");
+    }
+
+    @Override
+    public <R> Page<R> select(String view, IndexPlan plan, JsonReader<R> reader) {
+        PageRows<RowPosition, byte[]> page = plan.page(json -> json.length);
+        rows(view)
+                .forEach((key, json) ->
+                        Optional.ofNullable(plan.place(key, json, 0)).ifPresent(place -> page.add(place, json)));
+        return read(page, RowPosition::cursor, reader);
+    }
+
+    private static <P, R> Page<R> read(PageRows<P, byte[]> page, Function<P, String> cursor, JsonReader<R> reader) {
         return new Page<>(
-                found.stream()
-                        .limit(limit)
-                        .map(row -> reader.read(row.getValue()))
-                        .toList(),
-                found.size() > limit ? found.get(limit - 1).getKey() : null);
+                page.rows().values().stream().map(reader::read).toList(),
+                page.hasMore() ? cursor.apply(page.rows().lastKey()) : null);
+    }
+
+    @Override
+    public <R> Stream<R> scan(String view, JsonReader<R> reader) {
+        return List.copyOf(rows(view).values()).stream().map(reader::read);
+    }
+
+    @Override
+    public List<RowIndex> indexes(String view) {
+        return indexes.getOrDefault(view, List.of());
+    }
+
+    @Override
+    public SqlRows sql(String query, List<@Nullable Object> parameters, Set<String> declared) {
+        var sources = new HashMap<String, KitSql.Source>();
+        activeViews.forEach(
+                (name, spec) -> sources.put(name, new KitSql.Source(spec.view().rowType(), rows(name))));
+        return KitSql.run(query, parameters, sources, declared);
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.jetlane.cluster.units.Publishers;
 import dev.jetlane.cluster.units.Retired;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.cluster.units.ViewIndexes;
 import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.cluster.units.WindowUnit;
 import dev.jetlane.dispatcher.VersionId;
@@ -62,6 +63,8 @@ final class Admission {
                 throw Refused.conflict(
                         "The %s is already deployed with other content or settings; give it a new version, in its code or with deploy --version",
                         old);
+            } else {
+                known |= IndexAdmission.justifies(state, one);
             }
         }
         if (added.isEmpty() && !known) {
@@ -135,6 +138,7 @@ final class Admission {
     static void remove(ControlState state, ControlChange change, List<Unit> units) {
         for (Unit unit : units) {
             change.remove(Unit.ALL, unit.key()).put(Retired.ALL, unit.key(), new Retired(unit, change.revision()));
+            state.get(ViewIndexes.ALL, unit.key()).ifPresent(any -> change.remove(ViewIndexes.ALL, unit.key()));
             state.get(PendingCarryOver.ALL, unit.name())
                     .filter(carry -> carry.to().equals(unit.version()))
                     .ifPresent(carry -> change.remove(PendingCarryOver.ALL, unit.name()));

@@ -1,6 +1,8 @@
 package dev.jetlane.cluster.deploy;
 
 import dev.jetlane.api.spec.Names;
+import dev.jetlane.api.spec.ViewSpec;
+import dev.jetlane.binding.index.RowIndex;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.control.Section;
@@ -20,6 +22,7 @@ import dev.jetlane.cluster.units.Retired;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.cluster.units.WindowUnit;
+import dev.jetlane.cluster.views.IndexBuilder;
 import dev.jetlane.cluster.views.RevisionBarrier;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.client.Dispatcher;
@@ -109,10 +112,17 @@ public final class Deployments {
 
     /** Deploys a view that keeps the latest JSON event under each value of the key field. */
     public DeployResult deployPlain(
-            String name, String version, String topic, ViewUnit.Plain fields, boolean carryOver) {
+            String name,
+            String version,
+            String topic,
+            ViewUnit.Plain fields,
+            List<List<String>> indexes,
+            boolean carryOver) {
         Names.requireVersion(Names.requireName("View", name), version);
-        ViewUnit unit = ViewUnit.of(fields.declaration(name, version, Names.requireTopic(topic)), null, fields);
-        var inspection = new Inspection(List.of(new Declared(unit, 0)), List.of());
+        ViewSpec<?> spec = fields.declaration(name, version, Names.requireTopic(topic));
+        ViewUnit unit = ViewUnit.of(spec, null, fields);
+        var declared = new Declared(unit, 0, RowIndex.allOf(name, spec.view().rowType(), indexes));
+        var inspection = new Inspection(List.of(declared), List.of());
         var options = new DeployOptions(Map.of(), carryOver, false, null, null);
         control.refresh();
         return new DeployResult(
@@ -186,10 +196,12 @@ public final class Deployments {
     private List<DeployResult.Outcome> start(
             Inspection inspection, Predicate<Unit> identical, DeployOptions options, DeployTopics topics) {
         var added = new ArrayList<Unit>();
+        ControlState before = control.state();
         ControlState after = control.update((state, change) -> {
             topics.check(state);
             List<Unit> additions = Admission.additions(state, inspection.units(), identical);
             Admission.add(state, change, additions, options.carryOver());
+            inspection.units().forEach(declared -> IndexAdmission.add(state, change, declared));
             for (Unit unit : additions) {
                 if (options.republish() && unit instanceof WindowUnit window) {
                     change.remove(WindowUnit.PUBLISHED, window.resultsKey());
@@ -209,9 +221,15 @@ public final class Deployments {
                 .map(declared -> after.get(Unit.ALL, declared.unit().key()).orElseThrow())
                 .toList();
         awaitAnswers(deployed, added, options);
+        IndexBuilder.buildEverywhere(members, after);
         RevisionBarrier.await(members, after.revision());
         return deployed.stream()
-                .map(unit -> outcome(after, unit, added.contains(unit)))
+                .map(unit -> {
+                    DeployResult.Outcome outcome = outcome(after, unit, added.contains(unit));
+                    return IndexAdmission.note(before, after, unit)
+                            .map(outcome::noting)
+                            .orElse(outcome);
+                })
                 .toList();
     }
 

@@ -43,7 +43,8 @@ public record JarInspector(Control control, DeployedCode deployed, Backend backe
             return new Inspection(
                     (stored.version() == null ? units : lessUnchanged(units, hold.jar(), state))
                             .stream()
-                                    .map(unit -> declared(unit, hold.jar(), state))
+                                    .map(unit ->
+                                            declared(unit, hold.jar(), state).indexedAsIn(spec.folds()))
                                     .toList(),
                     Stream.concat(spec.topics().stream(), pipelines.stream().flatMap(one -> one.topics().stream()))
                             .map(topic -> new Inspection.WantedTopic(topic.name(), topic.partitions(), topic.compact()))

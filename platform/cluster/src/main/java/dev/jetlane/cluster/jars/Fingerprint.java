@@ -2,6 +2,7 @@ package dev.jetlane.cluster.jars;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.jetlane.api.spec.ViewSpec;
 import java.io.Serializable;
 import java.lang.invoke.SerializedLambda;
 import java.lang.reflect.Array;
@@ -42,7 +43,8 @@ final class Fingerprint {
 
     static String of(Object declaration, JarLoader loader, List<String> applications) {
         var fingerprint = new Fingerprint(loader, applications);
-        return digest(fingerprint.describe(declaration) + fingerprint.code.digest());
+        Object content = declaration instanceof ViewSpec<?> view ? view.withoutIndexes() : declaration;
+        return digest(fingerprint.describe(content) + fingerprint.code.digest());
     }
 
     private String describe(@Nullable Object value) {

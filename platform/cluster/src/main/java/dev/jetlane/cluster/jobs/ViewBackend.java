@@ -2,23 +2,31 @@ package dev.jetlane.cluster.jobs;
 
 import dev.jetlane.api.Page;
 import dev.jetlane.binding.JsonReader;
+import dev.jetlane.binding.index.IndexPlan;
+import dev.jetlane.binding.index.RowIndex;
 import dev.jetlane.cluster.member.ClusterFailures;
+import dev.jetlane.cluster.sql.ViewQueries;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.handler.Backend;
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.messaging.Publisher;
 import dev.jetlane.refusal.Refused;
+import dev.jetlane.sql.SqlTable;
 import dev.jetlane.views.rows.Row;
 import dev.jetlane.views.rows.RowPage;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Gives handlers the rows of each view's active version, and the broker to publish to. */
-public record ViewBackend(ViewCatalog views, Publisher publisher) implements Backend {
+public record ViewBackend(ViewCatalog views, ViewQueries queries, Publisher publisher) implements Backend {
     /** A little less than a request may take, so that its caller is told why. */
     private static final Duration ASKING = Duration.ofSeconds(9);
 
@@ -34,10 +42,42 @@ public record ViewBackend(ViewCatalog views, Publisher publisher) implements Bac
 
     @Override
     public <R> Page<R> page(String view, @Nullable String after, int limit, JsonReader<R> reader) {
+        return read(reading(() -> views.rows(view).page(after, limit, null)), reader);
+    }
+
+    @Override
+    public <R> Stream<R> scan(String view, JsonReader<R> reader) {
+        Supplier<@Nullable Row> next = reading(() -> views.rows(view).scan());
+        // Not Stream.generate, which a parallel stream would call on several threads.
+        Supplier<Optional<Row>> step = () -> reading(() -> Optional.ofNullable(next.get()));
+        return Stream.iterate(step.get(), Optional::isPresent, before -> step.get())
+                .map(row -> row.orElseThrow().read(reader));
+    }
+
+    @Override
+    public List<RowIndex> indexes(String view) {
+        return views.indexes(view, null);
+    }
+
+    @Override
+    public <R> Page<R> select(String view, IndexPlan plan, JsonReader<R> reader) {
+        return read(reading(() -> views.rows(view).select(plan)), reader);
+    }
+
+    @Override
+    public SqlRows sql(String query, List<@Nullable Object> parameters, Set<String> declared) {
+        SqlTable table = reading(() -> queries.selectHere(query, parameters, declared));
+        return new SqlRows(table.names(), table.rows());
+    }
+
+    private static <R> Page<R> read(RowPage page, JsonReader<R> reader) {
+        return new Page<>(
+                page.rows().stream().map(row -> row.getValue().read(reader)).toList(), page.next());
+    }
+
+    private static <T> T reading(Supplier<T> work) {
         try {
-            RowPage page = views.rows(view).page(after, limit, null);
-            return new Page<>(
-                    page.rows().stream().map(row -> row.getValue().read(reader)).toList(), page.next());
+            return work.get();
         } catch (RuntimeException e) {
             throw translated(e);
         }

@@ -35,8 +35,8 @@ final class MemberTask<S, T> implements Callable<MemberTask.Answer<T>>, Hazelcas
     }
 
     static <S, T> Future<Answer<T>> submit(
-            HazelcastInstance hazelcast, Member member, Class<S> service, MemberCall<S, T> call) {
-        return hazelcast.getExecutorService("jetlane.calls").submitToMember(new MemberTask<>(service, call), member);
+            HazelcastInstance hazelcast, String executor, Member member, Class<S> service, MemberCall<S, T> call) {
+        return hazelcast.getExecutorService(executor).submitToMember(new MemberTask<>(service, call), member);
     }
 
     @Override

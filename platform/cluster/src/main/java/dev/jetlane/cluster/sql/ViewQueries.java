@@ -1,99 +1,98 @@
 package dev.jetlane.cluster.sql;
 
 import com.hazelcast.core.HazelcastInstance;
-import com.hazelcast.core.HazelcastJsonValue;
-import com.hazelcast.sql.HazelcastSqlException;
-import com.hazelcast.sql.SqlExpectedResultType;
-import com.hazelcast.sql.SqlResult;
-import com.hazelcast.sql.SqlRow;
-import com.hazelcast.sql.SqlStatement;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.member.Members;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.views.RevisionBarrier;
 import dev.jetlane.cluster.views.ViewCatalog;
+import dev.jetlane.internals.CheckedSelect;
 import dev.jetlane.internals.SelectGuard;
-import dev.jetlane.internals.SqlFailure;
 import dev.jetlane.refusal.Refused;
+import dev.jetlane.sql.SelectRunner;
+import dev.jetlane.sql.SqlTable;
+import dev.jetlane.threads.ConcurrencyLimit;
 import java.time.Duration;
-import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Runs a SELECT over views. Thread-safe. */
-public record ViewQueries(HazelcastInstance hazelcast, Control control, ViewCatalog views) {
+/** Runs SELECTs over views, on a gateway or a member. Thread-safe; keep it. */
+public final class ViewQueries {
     public static final int DEFAULT_ROWS = 10_000;
 
-    private static final int MAX_ROWS = 100_000;
-    private static final long MAX_CHARS = 16L << 20;
-    private static final Duration TIMEOUT = Duration.ofSeconds(60);
+    /** Its 16 threads bound what all gateways run together, and keep queries from holding up other calls to a member. */
+    private static final String EXECUTOR = "jetlane.sql";
 
-    public record Column(String name, String type) {}
+    private static final Duration CALLER_CHECK = Duration.ofMillis(100);
 
-    /** Truncated where there were more rows than the limit, or than fit. */
-    public record Table(List<Column> columns, List<List<@Nullable Object>> rows, boolean truncated) {}
+    private final HazelcastInstance hazelcast;
+    private final Control control;
+    private final ViewCatalog views;
+    private final ConcurrencyLimit callers = new ConcurrencyLimit("SQL queries", 4, 32, Duration.ofSeconds(10));
+    private volatile long mappedRevision = -1;
 
-    public Table select(String query, int limit) {
-        return select(query, limit, view -> true);
+    public ViewQueries(HazelcastInstance hazelcast, Control control, ViewCatalog views) {
+        this.hazelcast = hazelcast;
+        this.control = control;
+        this.views = views;
     }
 
-    /** Refused as forbidden where the query, or any subquery, reads a view that is not readable. */
-    public Table select(String query, int limit, Predicate<String> readable) {
-        if (limit < 1 || limit > MAX_ROWS) {
-            throw Refused.invalid("The limit is %d; use 1 to %d", limit, MAX_ROWS);
+    /**
+     * Has a member run a caller's query.
+     *
+     * @param readable the views that the query and its subqueries may read; any other is refused as forbidden
+     * @param abandoned asked several times a second; true cancels the query
+     */
+    public SqlTable select(String query, int limit, Predicate<String> readable, BooleanSupplier abandoned) {
+        if (limit < 1 || limit > SelectRunner.MAX_ROWS) {
+            throw Refused.invalid("The limit is %d; use 1 to %d", limit, SelectRunner.MAX_ROWS);
         }
-        for (String view :
-                SelectGuard.check(query, control.state().all(ActiveVersion.ALL).keySet(), readable)) {
-            if (!views.isRestored(views.find(view, null))) {
-                throw Refused.unavailable("The view '%s' is restoring; try again shortly", view);
+        CheckedSelect select = check(query, List.of(), readable);
+        return callers.run(() -> whileWhole(select.views().iterator(), () -> {
+            mapLatest();
+            return new Members(hazelcast)
+                    .callWhileWanted(
+                            EXECUTOR, CALLER_CHECK, abandoned, SelectRunner.class, runner -> runner.run(select, limit));
+        }));
+    }
+
+    /** Runs a handler's query on this member, until it ends or the thread is interrupted. */
+    public SqlTable selectHere(String query, List<@Nullable Object> parameters, Set<String> declared) {
+        CheckedSelect select = check(query, parameters, declared::contains);
+        var runner = new SelectRunner(hazelcast.getSql());
+        return whileWhole(select.views().iterator(), () -> {
+            if (mappedRevision == control.state().revision()) {
+                try {
+                    return runner.runWhole(select);
+                } catch (Refused e) {
+                    // A column that is found by sampling may be newer than the mapping.
+                    if (e.reason() != Refused.Reason.INVALID) {
+                        throw e;
+                    }
+                }
             }
-        }
-        RevisionBarrier.await(new Members(hazelcast), control.state().revision());
-        var statement = new SqlStatement(query)
-                .setExpectedResultType(SqlExpectedResultType.ROWS)
-                .setCursorBufferSize(Math.min(limit + 1, 1000))
-                .setTimeoutMillis(TIMEOUT.toMillis());
-        try (SqlResult result = hazelcast.getSql().execute(statement)) {
-            return read(result, limit);
-        } catch (HazelcastSqlException e) {
-            throw refusal(e);
-        }
+            mapLatest();
+            return runner.runWhole(select);
+        });
     }
 
-    private static Table read(SqlResult result, int limit) {
-        List<Column> columns = result.getRowMetadata().getColumns().stream()
-                .map(column -> new Column(column.getName(), column.getType().name()))
-                .toList();
-        var rows = new ArrayList<List<@Nullable Object>>();
-        long chars = 0;
-        for (SqlRow row : result) {
-            if (rows.size() == limit || chars > MAX_CHARS) {
-                return new Table(columns, rows, true);
-            }
-            var values = new ArrayList<@Nullable Object>(columns.size());
-            for (int i = 0; i < columns.size(); i++) {
-                Object value = plain(row.getObject(i));
-                chars += value instanceof String text ? text.length() + 8 : 8;
-                values.add(value);
-            }
-            rows.add(values);
-        }
-        return new Table(columns, rows, false);
+    private CheckedSelect check(String query, List<@Nullable Object> parameters, Predicate<String> readable) {
+        return SelectGuard.check(
+                query, parameters, control.state().all(ActiveVersion.ALL).keySet(), readable);
     }
 
-    private static @Nullable Object plain(@Nullable Object value) {
-        if (value instanceof HazelcastJsonValue json) {
-            return json.getValue().strip();
-        }
-        return value == null || value instanceof Number || value instanceof Boolean ? value : value.toString();
+    private SqlTable whileWhole(Iterator<String> names, Supplier<SqlTable> work) {
+        return names.hasNext() ? views.rows(names.next()).whileWhole(() -> whileWhole(names, work)) : work.get();
     }
 
-    private static Refused refusal(HazelcastSqlException failure) {
-        return switch (SqlFailure.of(failure)) {
-            case TIMED_OUT -> Refused.timedOut("The query took more than %d s", TIMEOUT.toSeconds());
-            case CLUSTER_CHANGED -> Refused.unavailable("The cluster is changing; try again");
-            case INVALID -> Refused.invalid("%s", failure.getMessage());
-        };
+    private void mapLatest() {
+        long revision = control.state().revision();
+        RevisionBarrier.await(new Members(hazelcast), revision);
+        mappedRevision = revision;
     }
 }

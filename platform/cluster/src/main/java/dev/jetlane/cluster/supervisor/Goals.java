@@ -9,6 +9,7 @@ import dev.jetlane.cluster.erasure.ErasureSteps;
 import dev.jetlane.cluster.jars.JarStore;
 import dev.jetlane.cluster.jars.StoredJar;
 import dev.jetlane.cluster.jobs.JobSources;
+import dev.jetlane.cluster.member.Members;
 import dev.jetlane.cluster.routes.Routes;
 import dev.jetlane.cluster.subscriptions.StoredSubscriptions;
 import dev.jetlane.cluster.units.FoldUnit;
@@ -16,6 +17,8 @@ import dev.jetlane.cluster.units.PipelineUnit;
 import dev.jetlane.cluster.units.Retired;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.cluster.units.ViewIndexes;
+import dev.jetlane.cluster.views.IndexBuilder;
 import dev.jetlane.cluster.views.SqlMappings;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.ServiceMaps;
@@ -112,6 +115,12 @@ public final class Goals {
             }
         });
         goals.put("SQL mappings", new Goal.Repeat(state.revision(), Duration.ofSeconds(3), this::expose));
+        goals.put(
+                "indexes",
+                new Goal.Repeat(
+                        state.all(ViewIndexes.ALL),
+                        Duration.ofSeconds(3),
+                        () -> IndexBuilder.buildEverywhere(new Members(member), control.state())));
         goals.put("unused jars", new Goal.Repeat("", ABANDONED, this::sweepJars));
         return goals;
     }

@@ -2,11 +2,13 @@ package dev.jetlane.cluster.views;
 
 import com.hazelcast.core.HazelcastException;
 import com.hazelcast.core.HazelcastInstance;
+import dev.jetlane.binding.index.RowIndex;
 import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.units.FoldUnit;
 import dev.jetlane.cluster.units.Unit;
+import dev.jetlane.cluster.units.ViewIndexes;
 import dev.jetlane.cluster.units.ViewUnit;
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.messaging.Position;
@@ -84,6 +86,12 @@ public final class ViewCatalog {
      */
     public ViewUnit find(String view, @Nullable String version) {
         return find(control.state(), view, version);
+    }
+
+    /** The indexes of one version; of the active one where none is named. */
+    public List<RowIndex> indexes(String view, @Nullable String version) {
+        ControlState state = control.state();
+        return ViewIndexes.of(state, find(state, view, version));
     }
 
     /** False also while the cluster cannot say. */

@@ -7,27 +7,20 @@ import com.hazelcast.core.HazelcastJsonValue;
 import com.hazelcast.nio.ObjectDataInput;
 import com.hazelcast.nio.ObjectDataOutput;
 import com.hazelcast.nio.serialization.DataSerializable;
+import dev.jetlane.binding.index.PageRows;
 import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.TreeMap;
-import org.jspecify.annotations.Nullable;
 
 /** Finds, on the members, the first matching rows after a key, up to a count and a size. */
 final class FirstRows implements Aggregator<Map.Entry<String, HazelcastJsonValue>, FirstRows>, DataSerializable {
-    static final int MAX_BYTES = 4 << 20;
-
     private static final long serialVersionUID = 1;
 
-    private final transient NavigableMap<String, Row> rows = new TreeMap<>();
     private String after;
     private int limit;
     private String search;
-    private long bytes;
-
-    /** The least matching key that was left out. Nothing from it on may be taken, or the page would have a hole. */
-    private @Nullable String cut;
+    private transient PageRows<String, Row> page;
 
     FirstRows() {
         this("", 0, "");
@@ -37,15 +30,20 @@ final class FirstRows implements Aggregator<Map.Entry<String, HazelcastJsonValue
         this.after = after;
         this.limit = limit;
         this.search = search.toLowerCase(Locale.ROOT);
+        this.page = emptyPage(limit);
+    }
+
+    private static PageRows<String, Row> emptyPage(int limit) {
+        return new PageRows<>(String::compareTo, limit, Row::length);
     }
 
     @Override
     public void accumulate(Map.Entry<String, HazelcastJsonValue> entry) {
         String key = entry.getKey();
         if (key.compareTo(after) > 0
-                && isBeforeCut(key)
+                && page.wouldTake(key)
                 && (matches(key) || matches(entry.getValue().getValue()))) {
-            take(key, Row.of(entry.getValue()));
+            page.add(key, Row.of(entry.getValue()));
         }
     }
 
@@ -53,37 +51,11 @@ final class FirstRows implements Aggregator<Map.Entry<String, HazelcastJsonValue
         return search.isEmpty() || text.toLowerCase(Locale.ROOT).contains(search);
     }
 
-    private boolean isBeforeCut(String key) {
-        return cut == null || key.compareTo(cut) < 0;
-    }
-
-    private void take(String key, Row row) {
-        rows.put(key, row);
-        bytes += row.length();
-        while (rows.size() > limit || bytes > MAX_BYTES) {
-            cutAt(rows.lastKey());
-        }
-    }
-
-    private void cutAt(String key) {
-        cut = key;
-        while (!rows.isEmpty() && !isBeforeCut(rows.lastKey())) {
-            bytes -= requireNonNull(rows.pollLastEntry()).getValue().length();
-        }
-    }
-
     @Override
     @SuppressWarnings("rawtypes") // Hazelcast declares the parameter so.
     public void combine(Aggregator aggregator) {
-        var other = (FirstRows) aggregator;
-        if (other.cut != null && isBeforeCut(other.cut)) {
-            cutAt(other.cut);
-        }
-        other.rows.forEach((key, row) -> {
-            if (isBeforeCut(key)) {
-                take(key, row);
-            }
-        });
+        PageRows<String, Row> other = ((FirstRows) aggregator).page;
+        page.merge(other.rows(), other.hasMore());
     }
 
     @Override
@@ -91,16 +63,8 @@ final class FirstRows implements Aggregator<Map.Entry<String, HazelcastJsonValue
         return this;
     }
 
-    NavigableMap<String, Row> rows() {
-        return rows;
-    }
-
-    long bytes() {
-        return bytes;
-    }
-
-    boolean hasMore() {
-        return cut != null;
+    PageRows<String, Row> page() {
+        return page;
     }
 
     @Override
@@ -108,9 +72,8 @@ final class FirstRows implements Aggregator<Map.Entry<String, HazelcastJsonValue
         out.writeString(after);
         out.writeInt(limit);
         out.writeString(search);
-        out.writeString(cut);
-        out.writeLong(bytes);
-        Row.write(rows, out);
+        Row.write(page.rows(), out);
+        out.writeBoolean(page.hasMore());
     }
 
     @Override
@@ -118,8 +81,9 @@ final class FirstRows implements Aggregator<Map.Entry<String, HazelcastJsonValue
         after = requireNonNull(in.readString());
         limit = in.readInt();
         search = requireNonNull(in.readString());
-        cut = in.readString();
-        bytes = in.readLong();
+        var rows = new TreeMap<String, Row>();
         Row.read(rows, in);
+        page = emptyPage(limit);
+        page.merge(rows, in.readBoolean());
     }
 }

@@ -6,6 +6,8 @@ import com.hazelcast.core.HazelcastJsonValue;
 import com.hazelcast.map.IMap;
 import com.hazelcast.partition.PartitionService;
 import com.hazelcast.query.Predicates;
+import dev.jetlane.binding.index.PageRows;
+import dev.jetlane.refusal.Refused;
 import java.util.Base64;
 import java.util.List;
 import java.util.TreeMap;
@@ -39,7 +41,7 @@ final class Pages {
             } catch (IllegalArgumentException malformed) {
                 // Refused below.
             }
-            throw new IllegalArgumentException("'after' is not a cursor; follow the Link header of the page before");
+            throw Refused.invalid("'after' is not a cursor; follow the Link header of the page before");
         }
 
         String text() {
@@ -53,12 +55,14 @@ final class Pages {
                 after != null ? Cursor.parse(after, count) : new Cursor(map.size() <= SMALL ? WHOLE_MAP : 0, "");
         var rows = new TreeMap<String, Row>();
         long bytes = 0;
-        while (cursor != null && rows.size() < limit && bytes < FirstRows.MAX_BYTES) {
+        while (cursor != null && rows.size() < limit && bytes < PageRows.MAX_BYTES) {
             var query = new FirstRows(cursor.key(), limit - rows.size(), search);
-            FirstRows found = cursor.partition() == WHOLE_MAP
-                    ? map.aggregate(query)
-                    : map.aggregate(
-                            query, Predicates.partitionPredicate(keyIn(cursor.partition()), Predicates.alwaysTrue()));
+            PageRows<String, Row> found = (cursor.partition() == WHOLE_MAP
+                            ? map.aggregate(query)
+                            : map.aggregate(
+                                    query,
+                                    Predicates.partitionPredicate(keyIn(cursor.partition()), Predicates.alwaysTrue())))
+                    .page();
             rows.putAll(found.rows());
             bytes += found.bytes();
             if (found.hasMore()) {

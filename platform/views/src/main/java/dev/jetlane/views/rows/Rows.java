@@ -6,16 +6,19 @@ import com.hazelcast.core.HazelcastJsonValue;
 import com.hazelcast.core.ReadOnly;
 import com.hazelcast.map.EntryProcessor;
 import com.hazelcast.map.IMap;
+import dev.jetlane.binding.index.IndexPlan;
 import dev.jetlane.internals.OwnedValues;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.views.exchange.ViewExchange;
 import dev.jetlane.views.layout.ViewId;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +29,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Rows {
     public static final int MAX_PAGE = 10_000;
+    private static final int SCAN_BATCH = 128;
 
     private final ViewId id;
     private final IMap<String, HazelcastJsonValue> map;
@@ -33,6 +37,7 @@ public final class Rows {
     private final MapCompleteness completeness;
     private final @Nullable OwnedValues local;
     private final Pages pages;
+    private final IndexedPages indexed;
 
     public Rows(HazelcastInstance hazelcast, ViewId id) {
         this.id = id;
@@ -41,6 +46,7 @@ public final class Rows {
         this.completeness = new MapCompleteness(hazelcast.getCluster(), exchange);
         this.local = hazelcast.getLocalEndpoint() instanceof Member ? new OwnedValues(hazelcast, id.mapName()) : null;
         this.pages = new Pages(map, hazelcast.getPartitionService());
+        this.indexed = new IndexedPages(hazelcast, id.mapName());
     }
 
     public static Refused restoring(ViewId id) {
@@ -139,18 +145,56 @@ public final class Rows {
      *
      * @param after the cursor of the page before, or null for the first
      * @param search text that the key or the row's JSON must contain, in any letter case
-     * @throws IllegalArgumentException for a limit outside 1 to {@link #MAX_PAGE}, or a cursor that no page gave
+     * @throws Refused for a limit outside 1 to {@link #MAX_PAGE}, or a cursor that no page gave
      */
     public RowPage page(@Nullable String after, int limit, @Nullable String search) {
+        checkLimit(limit);
+        return whileWhole(() -> pages.read(after, limit, search == null ? "" : search));
+    }
+
+    /** One page by an index. A row whose indexed values change during a listing may be on two of its pages, or on none. */
+    public RowPage select(IndexPlan plan) {
+        checkLimit(plan.query().limit());
+        return whileWhole(() -> indexed.read(plan));
+    }
+
+    private static void checkLimit(int limit) {
         if (limit < 1 || limit > MAX_PAGE) {
-            throw new IllegalArgumentException("The limit is %d; use 1 to %d".formatted(limit, MAX_PAGE));
+            throw Refused.invalid("The limit is %d; use 1 to %d", limit, MAX_PAGE);
         }
+    }
+
+    /** Every row once, fetched as it is asked for. Each step is refused once the map may no longer be whole. */
+    public Supplier<@Nullable Row> scan() {
+        MapCompleteness.Finding finding = whole();
+        Iterator<Map.Entry<String, HazelcastJsonValue>> entries = map.iterator(SCAN_BATCH);
+        return () -> {
+            Row row = entries.hasNext() ? Row.of(entries.next().getValue()) : null;
+            requireStill(finding);
+            return row;
+        };
+    }
+
+    /** Refused as unavailable unless the map has every row from before the work until after it. */
+    public <T> T whileWhole(Supplier<T> work) {
+        MapCompleteness.Finding finding = whole();
+        T result = work.get();
+        requireStill(finding);
+        return result;
+    }
+
+    private MapCompleteness.Finding whole() {
         MapCompleteness.Finding finding = completeness.find();
-        RowPage page = finding.whole() ? pages.read(after, limit, search == null ? "" : search) : null;
-        if (page == null || !completeness.stillHolds(finding)) {
+        if (!finding.whole()) {
             throw restoring(id);
         }
-        return page;
+        return finding;
+    }
+
+    private void requireStill(MapCompleteness.Finding finding) {
+        if (!completeness.stillHolds(finding)) {
+            throw restoring(id);
+        }
     }
 
     /** For listeners; see {@link Row#of}. Never write to it. */
