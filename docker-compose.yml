@@ -108,6 +108,10 @@ services:
     environment:
       <<: *addresses
       JETLANE_BIND: 0.0.0.0
+      # Each is off while it is empty.
+      JETLANE_CORS_ORIGIN: ${JETLANE_CORS_ORIGIN:-}
+      JETLANE_OIDC_ISSUER: ${JETLANE_OIDC_ISSUER:-}
+      JETLANE_OIDC_AUDIENCE: ${JETLANE_OIDC_AUDIENCE:-}
       JETLANE_JAVA_OPTS: -Xmx384m
     ports: ["127.0.0.1:8888:8888"]
     mem_limit: 768m

@@ -24,6 +24,7 @@ final class Commands {
             new Entry("dead-letters", "views.DeadLettersCommand"),
             new Entry("erase", "views.EraseCommand"),
             new Entry("topics", "topics.TopicsCommand"),
+            new Entry("tokens", "tokens.TokensCommand"),
             new Entry("new", "project.NewCommand"),
             new Entry("member", "server.MemberCommand"),
             new Entry("gateway", "server.GatewayCommand"),

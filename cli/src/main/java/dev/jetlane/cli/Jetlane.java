@@ -38,6 +38,9 @@ public final class Jetlane {
             "--port",
             "--tls-cert",
             "--tls-key",
+            "--cors-origin",
+            "--oidc-issuer",
+            "--oidc-audience",
             "--kafka-port",
             "--advertise",
             "--broker-config");

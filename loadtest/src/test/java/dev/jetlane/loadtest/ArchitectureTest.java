@@ -41,7 +41,7 @@ class ArchitectureTest {
             "Spring",
             List.of("org.springframework.."),
             "Web",
-            List.of("jakarta..", "org.eclipse.jetty..", "io.micrometer..", "io.prometheus.."),
+            List.of("jakarta..", "org.eclipse.jetty..", "io.micrometer..", "io.prometheus..", "com.nimbusds.."),
             "Logging",
             List.of("org.slf4j.."),
             "Terminal",
@@ -71,7 +71,7 @@ class ArchitectureTest {
             messaging-client    | messaging.client messaging.spring Jackson Spring
             messaging           | messaging api binding state Hazelcast Kafka Jackson Logging
             jet                 | jet api Hazelcast
-            pipelines           | pipelines jet api binding state internals Hazelcast Kafka
+            pipelines           | pipelines jet api binding state internals Hazelcast Kafka Logging
             cluster             | cluster engine internals pipelines jet api binding sql routing dispatcher state views messaging Hazelcast Kafka Jackson Logging ASM
             rest-gateway        | gateway api binding sql routing dispatcher state views messaging cluster Hazelcast Kafka Jackson Spring Web Logging
             testkit             | testkit api binding dispatcher engine sql Hazelcast Jackson

@@ -128,6 +128,22 @@ class ServiceCallsIT {
     }
 
     @Test
+    void theCommandLineMakesListsAndRevokesATokenAndTheLogSaysSo() {
+        String printed = stack.cli("tokens", "create", "team", "--call", "secret,echo", "--read", "notes")
+                .succeeded();
+        assertThat(printed.lines()).hasSize(1);
+        Http team = admin.withToken(printed.strip());
+        team.get("/secret").expect(200);
+        assertThat(stack.cli("tokens", "list").succeeded())
+                .containsPattern("team .* admin +read notes; call echo,secret");
+
+        stack.cli("tokens", "revoke", "team").succeeded();
+
+        team.get("/secret").expect(401);
+        stack.gateway(0).awaitLog("admin at 127.0.0.1: DELETE /api/tokens/team gave 204: revoked the token team");
+    }
+
+    @Test
     void stickyKeysGoWhereTheWeightsSay() {
         Weights weights = Weights.of(Map.of("v1", 1, "v2", 1));
         admin.put("/api/routes", "{\"echo\": " + weights.toJson() + "}").expect(200);

@@ -11,15 +11,18 @@ import dev.jetlane.gateway.admin.DeploymentController;
 import dev.jetlane.gateway.admin.ErasureController;
 import dev.jetlane.gateway.admin.RouteController;
 import dev.jetlane.gateway.admin.StatusController;
+import dev.jetlane.gateway.admin.TokenController;
 import dev.jetlane.gateway.admin.UpgradeController;
 import dev.jetlane.gateway.calls.CallsConfiguration;
+import dev.jetlane.gateway.calls.CrossOrigin;
 import dev.jetlane.gateway.console.ConsoleConfiguration;
 import dev.jetlane.gateway.console.Sessions;
 import dev.jetlane.gateway.health.ActuatorConfiguration;
 import dev.jetlane.gateway.http.HttpConfiguration;
-import dev.jetlane.gateway.http.Tokens;
 import dev.jetlane.gateway.live.LiveController;
 import dev.jetlane.gateway.rollout.RolloutController;
+import dev.jetlane.gateway.tokens.NamedTokens;
+import dev.jetlane.gateway.tokens.Tokens;
 import dev.jetlane.gateway.topics.PublishController;
 import dev.jetlane.gateway.topics.SubscriptionController;
 import dev.jetlane.gateway.topics.TombstoneController;
@@ -59,6 +62,7 @@ import org.springframework.context.annotation.Import;
     ErasureController.class,
     RouteController.class,
     StatusController.class,
+    TokenController.class,
     UpgradeController.class,
     ViewController.class,
     PublishController.class,
@@ -77,8 +81,18 @@ class GatewayConfiguration {
     }
 
     @Bean
-    Tokens tokens(GatewayOptions options, Sessions sessions) {
-        return new Tokens(options.token(), options.dataToken(), sessions);
+    NamedTokens namedTokens(Control control, Dispatcher dispatcher) {
+        return new NamedTokens(control, dispatcher::directory);
+    }
+
+    @Bean
+    Tokens tokens(GatewayOptions options, Sessions sessions, NamedTokens named) {
+        return new Tokens(options.token(), options.dataToken(), sessions, named, options.issuer());
+    }
+
+    @Bean
+    CrossOrigin crossOrigin(GatewayOptions options) {
+        return options.crossOrigin();
     }
 
     @Bean

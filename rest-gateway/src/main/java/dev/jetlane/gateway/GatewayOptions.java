@@ -1,6 +1,8 @@
 package dev.jetlane.gateway;
 
 import dev.jetlane.cluster.Installation;
+import dev.jetlane.gateway.calls.CrossOrigin;
+import dev.jetlane.gateway.tokens.OidcIssuer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -13,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param dataToken may publish, consume, read views and call services
  * @param port 0 for any free port
  * @param tls null for plain HTTP
+ * @param issuer null where services take no users' access tokens
  */
 public record GatewayOptions(
         Installation installation,
@@ -20,7 +23,9 @@ public record GatewayOptions(
         String dataToken,
         String bindAddress,
         int port,
-        @Nullable Tls tls) {
+        @Nullable Tls tls,
+        CrossOrigin crossOrigin,
+        @Nullable OidcIssuer issuer) {
     /** PEM files. */
     public record Tls(Path certificate, Path privateKey) {
         public Tls {
@@ -36,6 +41,17 @@ public record GatewayOptions(
         if (token.isBlank() || dataToken.isBlank() || token.equals(dataToken)) {
             throw new IllegalArgumentException("JETLANE_TOKEN and JETLANE_DATA_TOKEN must differ, and not be blank");
         }
+    }
+
+    /** With no other origin and no issuer. */
+    public GatewayOptions(
+            Installation installation,
+            String token,
+            String dataToken,
+            String bindAddress,
+            int port,
+            @Nullable Tls tls) {
+        this(installation, token, dataToken, bindAddress, port, tls, CrossOrigin.NONE, null);
     }
 
     /** Leaves out the tokens. */

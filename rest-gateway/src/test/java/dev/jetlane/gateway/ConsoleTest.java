@@ -59,8 +59,10 @@ class ConsoleTest {
                         .forEach(method -> described.add(method.toUpperCase(Locale.ROOT) + " " + path.getKey())));
 
         // Calls to services are served beside Spring MVC, which has no mapping for them.
-        Set<String> real = new TreeSet<>(
-                Set.of("GET /{service}", "GET /{service}/{key}", "POST /{service}", "POST /{service}/{key}"));
+        Set<String> real = new TreeSet<>();
+        for (String method : List.of("GET", "POST", "PUT", "DELETE")) {
+            real.addAll(List.of(method + " /{service}", method + " /{service}/{key}"));
+        }
         for (var mapping : stack.gateway()
                 .bean(RequestMappingHandlerMapping.class)
                 .getHandlerMethods()

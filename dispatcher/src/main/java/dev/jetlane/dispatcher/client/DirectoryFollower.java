@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
@@ -51,6 +52,7 @@ final class DirectoryFollower implements AutoCloseable {
     private final Map<String, Weights> plainRoutes = new HashMap<>();
     private final Map<String, String> plainTexts = new HashMap<>();
     private @Nullable Directory directory;
+    private volatile DirectoryReading reading = DirectoryReading.none();
     private volatile boolean closed;
 
     DirectoryFollower(MapTransport transport, ChannelTable channels, boolean gateway, Runnable onChange) {
@@ -65,6 +67,11 @@ final class DirectoryFollower implements AutoCloseable {
 
     void start() {
         thread.start();
+    }
+
+    /** Never older than the revision that the channels follow. */
+    DirectoryReading reading() {
+        return reading;
     }
 
     /** Completes once the service has a target: its route if it has one, and otherwise {@code <service>_request}. */
@@ -118,8 +125,11 @@ final class DirectoryFollower implements AutoCloseable {
         watch(ServiceMaps.ROUTES);
         waiting.removeIf(CompletableFuture::isDone);
         List<CompletableFuture<Void>> served = List.copyOf(waiting);
+        long began = System.nanoTime();
+        Optional<Directory> held = Directory.read(hazelcast);
+        held.ifPresent(read -> reading = new DirectoryReading(read, began));
         // After a full restart the cluster has no directory for a while, and the last one is still the best guess.
-        directory = Directory.read(hazelcast).orElse(directory);
+        directory = held.orElse(directory);
         if (directory == null) {
             return;
         }

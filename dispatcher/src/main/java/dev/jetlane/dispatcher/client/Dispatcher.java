@@ -89,11 +89,15 @@ public final class Dispatcher implements AutoCloseable {
 
     /** Sends a shadow copy of a GET to a version. It is not counted or observed, and what its handler publishes is discarded. */
     public CompletableFuture<Reply> copy(Call call, String version) {
+        return copy(call, new RouteRequest(version, null, true));
+    }
+
+    public CompletableFuture<Reply> copy(Call call, RouteRequest routing) {
         if (call.method() != Call.Method.GET) {
             throw new IllegalArgumentException("Only a GET may be copied");
         }
         var exchange = new Exchange(call, true);
-        route(exchange, new RouteRequest(version, null, true));
+        route(exchange, routing);
         return exchange.reply;
     }
 
@@ -135,6 +139,11 @@ public final class Dispatcher implements AutoCloseable {
         return version != null && target.version(version) instanceof BatchChannel pinned
                 ? pinned.deployed.views()
                 : target.views;
+    }
+
+    /** At least as new as the revision in this dispatcher's reports. */
+    public DirectoryReading directory() {
+        return follower.reading();
     }
 
     public Duration timeout() {

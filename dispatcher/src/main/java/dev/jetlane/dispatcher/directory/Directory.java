@@ -1,19 +1,34 @@
 package dev.jetlane.dispatcher.directory;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.IMap;
 import dev.jetlane.dispatcher.ServiceMaps;
 import dev.jetlane.routing.RouteTable;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedSet;
 
 /**
  * The routes and deployed versions at one revision. They are stored as one entry, so a gateway never sees half a change.
  * A routed version that is not among the deployed ones is a plain pipeline.
+ *
+ * @param tokens the named tokens that have not been revoked, each as the revision that made it
  */
-public record Directory(long revision, RouteTable routes, List<DeployedVersion> versions) {
+public record Directory(long revision, RouteTable routes, List<DeployedVersion> versions, SortedSet<Long> tokens) {
     private static final String KEY = "directory";
+
+    public Directory {
+        // A member of the first release lists none.
+        tokens = requireNonNullElse(tokens, Collections.emptySortedSet());
+    }
+
+    public Directory(long revision, RouteTable routes, List<DeployedVersion> versions) {
+        this(revision, routes, versions, Collections.emptySortedSet());
+    }
 
     /** The directory that the cluster holds; it has none just after a full restart. Blocks. */
     public static Optional<Directory> read(HazelcastInstance hazelcast) {

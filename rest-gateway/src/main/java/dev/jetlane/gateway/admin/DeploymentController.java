@@ -5,6 +5,7 @@ import dev.jetlane.cluster.deploy.DeployOptions;
 import dev.jetlane.cluster.deploy.DeployResult;
 import dev.jetlane.cluster.deploy.Deployments;
 import dev.jetlane.cluster.units.ViewUnit;
+import dev.jetlane.gateway.http.AuditLog;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.refusal.Refused;
 import jakarta.servlet.http.HttpServletRequest;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
@@ -100,7 +102,8 @@ public final class DeploymentController {
             @RequestParam(defaultValue = "false") boolean carryOver,
             @RequestParam(defaultValue = "false") boolean republish,
             @RequestParam(required = false) @Nullable String once,
-            @RequestParam(required = false) @Nullable String version)
+            @RequestParam(required = false) @Nullable String version,
+            HttpServletRequest request)
             throws IOException {
         var options = new DeployOptions(
                 settings == null ? Map.of() : settings(settings), carryOver, republish, once, version);
@@ -110,7 +113,9 @@ public final class DeploymentController {
                     OutputStream copy = Files.newOutputStream(file)) {
                 upload.transferTo(copy);
             }
-            return deployments.deploy(file, options);
+            DeployResult result = deployments.deploy(file, options);
+            AuditLog.note(request, summary(result));
+            return result;
         } finally {
             Files.delete(file);
         }
@@ -136,6 +141,14 @@ public final class DeploymentController {
             @PathVariable String version,
             @RequestParam(defaultValue = "false") boolean force) {
         deployments.undeploy(name, version, force);
+    }
+
+    private static String summary(DeployResult result) {
+        return result.skipped()
+                ? "skipped"
+                : result.units().stream()
+                        .map(unit -> String.join(" ", unit.outcome(), unit.kind(), unit.name(), unit.version()))
+                        .collect(Collectors.joining(", ", "", ", from the jar " + result.jar()));
     }
 
     private static Map<String, String> settings(Part part) throws IOException {

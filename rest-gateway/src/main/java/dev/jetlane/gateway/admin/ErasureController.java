@@ -4,6 +4,7 @@ import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.erasure.ErasureProgress;
 import dev.jetlane.cluster.erasure.Erasures;
 import dev.jetlane.cluster.status.StatusMonitor;
+import dev.jetlane.gateway.http.AuditLog;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.state.Broker;
 import jakarta.servlet.http.HttpServletRequest;
@@ -33,7 +34,9 @@ public final class ErasureController {
     @PostMapping
     Erased erase(@PathVariable String view, HttpServletRequest request) throws IOException {
         String key = Bodies.required(Bodies.json(request, ErasureRequest.class).key(), "The field 'key'");
-        return new Erased(erasures.erase(view, key));
+        long erasure = erasures.erase(view, key);
+        AuditLog.note(request, "erased a key of %s, as erasure %d".formatted(view, erasure));
+        return new Erased(erasure);
     }
 
     @GetMapping

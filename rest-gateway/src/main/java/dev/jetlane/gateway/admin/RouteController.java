@@ -6,6 +6,7 @@ import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.routes.RouteChange;
 import dev.jetlane.cluster.routes.RouteOutcome;
 import dev.jetlane.cluster.routes.Routes;
+import dev.jetlane.gateway.http.AuditLog;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.gateway.http.PendingChanges;
 import dev.jetlane.routing.RouteTable;
@@ -13,6 +14,7 @@ import dev.jetlane.routing.RoutesFile;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.List;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.MediaType;
@@ -47,12 +49,18 @@ public final class RouteController {
             @RequestParam(defaultValue = "false") boolean changeAccess,
             HttpServletRequest request)
             throws IOException {
-        return file(routes.load(RoutesFile.parse(Bodies.read(request, RoutesFile.MAX_BYTES)), plain, changeAccess));
+        RouteTable wanted = RoutesFile.parse(Bodies.read(request, RoutesFile.MAX_BYTES));
+        RouteOutcome<RouteTable> outcome = routes.load(wanted, plain, changeAccess);
+        AuditLog.note(request, "routed " + summary(wanted));
+        return file(outcome);
     }
 
     @PostMapping("/undo")
-    ResponseEntity<byte[]> undo(@RequestParam(defaultValue = "false") boolean changeAccess) {
-        return file(routes.undo(changeAccess));
+    ResponseEntity<byte[]> undo(
+            @RequestParam(defaultValue = "false") boolean changeAccess, HttpServletRequest request) {
+        RouteOutcome<RouteTable> outcome = routes.undo(changeAccess);
+        AuditLog.note(request, "the routes are now " + summary(outcome.value()));
+        return file(outcome);
     }
 
     @GetMapping("/history")
@@ -60,6 +68,12 @@ public final class RouteController {
         return Routes.history(control.state()).stream()
                 .filter(change -> service == null || change.services().contains(service))
                 .toList();
+    }
+
+    private static String summary(RouteTable table) {
+        return table.services().entrySet().stream()
+                .map(route -> route.getKey() + " " + route.getValue().toJson())
+                .collect(Collectors.joining(", "));
     }
 
     private static ResponseEntity<byte[]> file(RouteOutcome<RouteTable> routes) {

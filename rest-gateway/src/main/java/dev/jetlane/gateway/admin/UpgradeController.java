@@ -7,6 +7,7 @@ import dev.jetlane.cluster.status.StatusMonitor;
 import dev.jetlane.cluster.units.ActiveVersion;
 import dev.jetlane.cluster.views.Upgrades;
 import dev.jetlane.cluster.views.ViewComparison;
+import dev.jetlane.gateway.http.AuditLog;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.refusal.Refused;
 import jakarta.servlet.http.HttpServletRequest;
@@ -58,6 +59,7 @@ public final class UpgradeController {
     Versions switchTo(@PathVariable String view, HttpServletRequest request) throws IOException {
         String version = Bodies.required(Bodies.json(request, Switch.class).version(), "The field 'version'");
         upgrades.switchTo(view, version);
+        AuditLog.note(request, "switched to " + version);
         return versions(view);
     }
 

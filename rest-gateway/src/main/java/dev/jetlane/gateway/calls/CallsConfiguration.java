@@ -2,7 +2,8 @@ package dev.jetlane.gateway.calls;
 
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.client.Dispatcher;
-import dev.jetlane.gateway.http.Tokens;
+import dev.jetlane.gateway.live.LiveReads;
+import dev.jetlane.gateway.tokens.Tokens;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import org.eclipse.jetty.ee11.servlet.ServletContextHandler;
 import org.eclipse.jetty.http.UriCompliance;
@@ -31,11 +32,13 @@ public class CallsConfiguration {
             Violation.ILLEGAL_PATH_CHARACTERS);
 
     @Bean
-    JettyServerCustomizer serviceCalls(Dispatcher dispatcher, Tokens tokens, ViewCatalog views) {
+    JettyServerCustomizer serviceCalls(
+            Dispatcher dispatcher, Tokens tokens, ViewCatalog views, LiveReads liveReads, CrossOrigin crossOrigin) {
         return server -> {
             allowAnyKey(server);
-            var calls = new ServiceCalls(dispatcher, tokens, new OwnWrites(dispatcher, views, server.getThreadPool()));
-            server.setHandler(new FrontHandler(calls, server.getHandler()));
+            var calls = new ServiceCalls(
+                    dispatcher, tokens, new OwnWrites(dispatcher, views, server.getThreadPool()), liveReads);
+            server.setHandler(new FrontHandler(calls, crossOrigin, server.getHandler()));
             // Jetty takes a server whose handlers may change for one that blocks, and hands each request to its pool.
             server.setDynamic(false);
         };

@@ -1,5 +1,6 @@
 package dev.jetlane.gateway.calls;
 
+import java.util.List;
 import java.util.Set;
 import org.eclipse.jetty.server.Handler;
 import org.eclipse.jetty.server.Request;
@@ -10,11 +11,15 @@ import org.eclipse.jetty.util.Callback;
 final class FrontHandler extends Handler.Wrapper {
     private static final Set<String> OWN_PATHS = Set.of("", "api", "console", "actuator");
 
-    private final ServiceCalls calls;
+    private static final List<String> READS = List.of("GET", "HEAD");
 
-    FrontHandler(ServiceCalls calls, Handler servlets) {
+    private final ServiceCalls calls;
+    private final CrossOrigin crossOrigin;
+
+    FrontHandler(ServiceCalls calls, CrossOrigin crossOrigin, Handler servlets) {
         super(servlets);
         this.calls = calls;
+        this.crossOrigin = crossOrigin;
     }
 
     @Override
@@ -27,7 +32,11 @@ final class FrontHandler extends Handler.Wrapper {
         String path = request.getHttpURI().getPath();
         int slash = path.indexOf('/', 1);
         String service = path.startsWith("/") ? path.substring(1, slash < 0 ? path.length() : slash) : "";
-        if (OWN_PATHS.contains(service)) {
+        boolean own = OWN_PATHS.contains(service);
+        if ((!own || path.startsWith("/api/views/"))
+                && crossOrigin.prepare(request, response, own ? READS : ServiceCalls.METHODS)) {
+            callback.succeeded();
+        } else if (own) {
             getServer().getThreadPool().execute(() -> handleBlocking(request, response, callback));
         } else {
             calls.serve(

@@ -31,7 +31,7 @@ record Responder(Request request, Response response, Callback callback) {
             response.setStatus(reply.status());
             HttpFields.Mutable headers = response.getHeaders();
             if (!reply.version().isEmpty()) {
-                headers.add(ServiceCalls.VERSION, reply.version());
+                headers.add(CallHead.VERSION, reply.version());
             }
             for (int i = 0; i < reply.headers().size(); i += 2) {
                 headers.add(reply.headers().get(i), reply.headers().get(i + 1));

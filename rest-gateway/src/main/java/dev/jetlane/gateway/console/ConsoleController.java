@@ -3,6 +3,7 @@ package dev.jetlane.gateway.console;
 import dev.jetlane.gateway.http.Access;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.gateway.http.Needs;
+import dev.jetlane.gateway.tokens.Grant;
 import jakarta.servlet.http.HttpServletRequest;
 import java.io.IOException;
 import java.util.List;
@@ -13,7 +14,7 @@ import org.springframework.core.io.Resource;
 import org.springframework.http.HttpStatus;
 import org.springframework.web.bind.annotation.GetMapping;
 import org.springframework.web.bind.annotation.PostMapping;
-import org.springframework.web.bind.annotation.RequestHeader;
+import org.springframework.web.bind.annotation.RequestAttribute;
 import org.springframework.web.bind.annotation.RequestParam;
 import org.springframework.web.bind.annotation.RestController;
 import org.springframework.web.server.ResponseStatusException;
@@ -37,12 +38,12 @@ final class ConsoleController {
     }
 
     @PostMapping("/api/console/codes")
-    Link link(@RequestHeader("Authorization") String authorization) {
-        if (sessions.isAdmin(authorization.substring(authorization.lastIndexOf(' ') + 1))) {
+    Link link(@RequestAttribute(Grant.ATTRIBUTE) Grant grant) {
+        if (grant.kind() == Grant.Kind.SESSION) {
             throw new ResponseStatusException(
                     HttpStatus.FORBIDDEN, "A console session cannot renew itself; use JETLANE_TOKEN");
         }
-        String code = sessions.newCode();
+        String code = sessions.newCode(grant);
         return new Link(code, "/console/#code=" + code, Sessions.CODE_LIFE.toSeconds());
     }
 
@@ -66,7 +67,7 @@ final class ConsoleController {
     }
 
     @GetMapping(path = "/api/openapi.json", produces = "application/json")
-    @Needs(Access.DATA)
+    @Needs(Access.TOKEN)
     Resource description() {
         return new ClassPathResource("console/openapi.json");
     }

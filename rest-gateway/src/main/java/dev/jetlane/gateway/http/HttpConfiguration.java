@@ -1,5 +1,7 @@
 package dev.jetlane.gateway.http;
 
+import dev.jetlane.gateway.tokens.Tokens;
+import jakarta.servlet.DispatcherType;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import org.eclipse.jetty.http.HttpHeader;
@@ -26,6 +28,7 @@ public class HttpConfiguration {
     FilterRegistrationBean<TokenGate> tokenFilter(Tokens tokens) {
         var registration = new FilterRegistrationBean<>(new TokenGate(tokens));
         registration.addUrlPatterns("/api/*");
+        registration.setDispatcherTypes(DispatcherType.REQUEST, DispatcherType.ASYNC);
         return registration;
     }
 
@@ -34,6 +37,8 @@ public class HttpConfiguration {
         return new WebMvcConfigurer() {
             @Override
             public void addInterceptors(InterceptorRegistry registry) {
+                // First, so that it hears of refusals too.
+                registry.addInterceptor(new AuditLog()).addPathPatterns("/api/**");
                 registry.addInterceptor(new TokenGate(tokens)).excludePathPatterns("/", "/console/**", "/actuator/**");
             }
         };

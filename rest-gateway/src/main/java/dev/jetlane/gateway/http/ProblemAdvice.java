@@ -2,6 +2,7 @@ package dev.jetlane.gateway.http;
 
 import dev.jetlane.cluster.jars.JarContents;
 import dev.jetlane.cluster.member.ClusterFailures;
+import dev.jetlane.gateway.tokens.TokenRejected;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.BrokerUnavailable;
 import jakarta.servlet.http.HttpServletRequest;
@@ -50,6 +51,8 @@ final class ProblemAdvice {
         if (failure instanceof Refused refused) {
             return new Problem(statusOf(refused.reason()), refused.getMessage());
 
+        } else if (failure instanceof TokenRejected rejected) {
+            return new Problem(rejected.status(), rejected.detail());
         } else if (failure instanceof IllegalArgumentException) {
             return new Problem(400, failure.getMessage());
         } else if (failure instanceof BrokerUnavailable) {

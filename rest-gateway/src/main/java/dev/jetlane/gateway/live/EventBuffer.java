@@ -2,7 +2,6 @@ package dev.jetlane.gateway.live;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.jetlane.views.rows.Row;
 import java.io.ByteArrayOutputStream;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -11,18 +10,21 @@ import tools.jackson.databind.json.JsonMapper;
 
 /** Spells events in the text/event-stream format. */
 final class EventBuffer {
+    static final Map<String, String> HEADERS = Map.of(
+            "Content-Type", "text/event-stream;charset=utf-8", "Cache-Control", "no-store", "X-Accel-Buffering", "no");
+
     private final ByteArrayOutputStream bytes = new ByteArrayOutputStream();
 
     /** The id is the key, percent-encoded so that no key can end a line. A null row is a deletion. */
-    void row(String key, @Nullable Row row) {
-        write("id: " + UriUtils.encode(key, UTF_8) + (row == null ? "\nevent: delete\ndata: " : "\ndata: "));
-        byte[] json = row == null ? JsonMapper.shared().writeValueAsBytes(Map.of("key", key)) : row.json();
-        for (int i = 0; i < json.length; i++) {
-            // In JSON these two can only be white space.
-            json[i] = json[i] == '\n' || json[i] == '\r' ? (byte) ' ' : json[i];
-        }
-        bytes.writeBytes(json);
-        write("\n\n");
+    void row(String key, byte @Nullable [] row) {
+        write("id: " + UriUtils.encode(key, UTF_8) + (row == null ? "\nevent: delete\n" : "\n"));
+        data(row == null ? JsonMapper.shared().writeValueAsBytes(Map.of("key", key)) : row);
+    }
+
+    /** A service has refused or failed. Not named {@code error}, which an {@code EventSource} uses for its connection. */
+    void problem(byte[] json) {
+        write("event: problem\n");
+        data(json);
     }
 
     /** All rows follow again; any that is not among them has gone. */
@@ -45,6 +47,17 @@ final class EventBuffer {
 
     byte[] toBytes() {
         return bytes.toByteArray();
+    }
+
+    private void data(byte[] json) {
+        byte[] line = json.clone();
+        for (int i = 0; i < line.length; i++) {
+            // In JSON these two can only be white space.
+            line[i] = line[i] == '\n' || line[i] == '\r' ? (byte) ' ' : line[i];
+        }
+        write("data: ");
+        bytes.writeBytes(line);
+        write("\n\n");
     }
 
     private void write(String text) {

@@ -1,45 +1,45 @@
 package dev.jetlane.gateway.live;
 
-import jakarta.servlet.AsyncContext;
-import jakarta.servlet.ServletOutputStream;
-import jakarta.servlet.WriteListener;
+import dev.jetlane.gateway.tokens.Grant;
+import dev.jetlane.gateway.tokens.Validity;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One reader's connection. It holds a thread only while it reads rows, and never while it waits for the reader. */
-final class EventStream implements WriteListener {
+/**
+ * One reader's connection. It holds a thread only while it reads rows, and never while it waits for the reader. It ends, with
+ * nothing more written, once the reader's token does, and holds its events back while that is in doubt.
+ */
+final class EventStream {
     private static final Logger LOG = LoggerFactory.getLogger(EventStream.class);
+
     /** Keeps proxies from closing a quiet stream, and finds out that a reader has gone. */
     private static final long HEARTBEAT_NANOS = Duration.ofSeconds(5).toNanos();
 
-    private final AsyncContext exchange;
-    private final ServletOutputStream out;
-    private final RowListener listener;
+    private final StreamOutput out;
     private final StreamBacklog backlog;
+    private final Grant grant;
     private final Executor threads;
     private final AtomicInteger wakes = new AtomicInteger();
     private final AtomicBoolean closed = new AtomicBoolean();
-    private volatile boolean writable;
+    private EventBuffer taken = new EventBuffer();
     private long lastWrite = System.nanoTime() - HEARTBEAT_NANOS;
-    private boolean unflushed;
 
-    EventStream(AsyncContext exchange, RowListener listener, boolean reconnected, Executor threads) throws IOException {
-        String key = listener.selection().key();
-        this.exchange = exchange;
-        this.out = exchange.getResponse().getOutputStream();
-        this.listener = listener;
-        this.backlog = key == null ? new ViewBacklog(reconnected) : new KeyBacklog(key, reconnected);
+    /** The backlog is made from what wakes this stream. */
+    EventStream(StreamOutput out, Function<Runnable, StreamBacklog> backlog, Grant grant, Executor threads) {
+        this.out = out;
+        this.grant = grant;
         this.threads = threads;
+        this.backlog = backlog.apply(this::wake);
     }
 
     void start() {
-        listener.readers.add(this);
-        out.setWriteListener(this);
+        out.start(this::wake, this::close);
     }
 
     void changed(String key) {
@@ -61,24 +61,12 @@ final class EventStream implements WriteListener {
 
     void close() {
         if (!closed.getAndSet(true)) {
-            listener.readers.remove(this);
-            try {
-                exchange.complete();
-            } catch (IllegalStateException e) {
-                LOG.debug("The server had already ended the stream", e);
-            }
+            out.end();
         }
     }
 
-    @Override
-    public void onWritePossible() {
-        writable = true;
-        wake();
-    }
-
-    @Override
-    public void onError(Throwable failure) {
-        close();
+    boolean isClosed() {
+        return closed.get();
     }
 
     /** Writes once and then queues up again, so that a long listing does not keep other readers waiting. */
@@ -86,7 +74,7 @@ final class EventStream implements WriteListener {
         int seen = wakes.get();
         boolean wrote = false;
         try {
-            wrote = writable && !closed.get() && out.isReady() && write();
+            wrote = mayGoOn() && out.isReady() && write();
         } catch (IOException | RuntimeException e) {
             LOG.debug("A reader has gone", e);
             close();
@@ -96,27 +84,41 @@ final class EventStream implements WriteListener {
         }
     }
 
-    private boolean write() throws IOException {
-        if (unflushed) {
-            unflushed = false;
-            out.flush();
-            return true;
+    private boolean mayGoOn() {
+        if (grant.validity() == Validity.ENDED) {
+            close();
         }
-        var events = new EventBuffer();
+        return !closed.get();
+    }
+
+    private boolean write() throws IOException {
+        if (taken.size() == 0) {
+            if (backlog.isOver()) {
+                close();
+                return false;
+            }
+            take();
+        }
+        // Asked after the rows were read, since that may have been after a revocation.
+        if (taken.size() > 0 && grant.validity() == Validity.VALID) {
+            out.write(taken.toBytes());
+            taken = new EventBuffer();
+        } else if (System.nanoTime() - lastWrite >= HEARTBEAT_NANOS) {
+            var heartbeat = new EventBuffer();
+            heartbeat.heartbeat();
+            out.write(heartbeat.toBytes());
+        } else {
+            return false;
+        }
+        lastWrite = System.nanoTime();
+        return true;
+    }
+
+    private void take() {
         try {
-            backlog.writeNext(listener.rows(), events);
+            backlog.writeNext(taken);
         } catch (RuntimeException e) {
             LOG.debug("Rows cannot be read now, and stay owed", e);
         }
-        if (events.size() == 0) {
-            if (System.nanoTime() - lastWrite < HEARTBEAT_NANOS) {
-                return false;
-            }
-            events.heartbeat();
-        }
-        out.write(events.toBytes());
-        lastWrite = System.nanoTime();
-        unflushed = true;
-        return true;
     }
 }

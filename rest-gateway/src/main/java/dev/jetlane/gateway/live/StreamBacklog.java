@@ -1,7 +1,5 @@
 package dev.jetlane.gateway.live;
 
-import dev.jetlane.views.rows.Rows;
-
 /** What one reader is still owed. Any thread may tell it of changes; one at a time takes the events. */
 interface StreamBacklog {
     void changed(String key);
@@ -10,5 +8,10 @@ interface StreamBacklog {
     void startOver();
 
     /** Reads the next rows that are owed, if any. Blocks; where it throws, they stay owed. */
-    void writeNext(Rows rows, EventBuffer events);
+    void writeNext(EventBuffer events);
+
+    /** Whether the last event has been taken. */
+    default boolean isOver() {
+        return false;
+    }
 }

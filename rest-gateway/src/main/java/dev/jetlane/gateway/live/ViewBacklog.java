@@ -6,6 +6,7 @@ import dev.jetlane.views.rows.Rows;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Follows all rows: a listing first, and then the keys that changed. Past a limit of those, it lists them all again. */
@@ -14,6 +15,8 @@ final class ViewBacklog implements StreamBacklog {
 
     private static final int BYTES_AT_ONCE = 512 * 1024;
     private static final int MAX_ROWS_AT_ONCE = 5000;
+
+    private final Supplier<Rows> current;
 
     /** Guarded by this, as is {@link #listingOwed}. */
     private final Set<String> changed = new LinkedHashSet<>();
@@ -27,7 +30,8 @@ final class ViewBacklog implements StreamBacklog {
     private boolean listedBefore;
     private int rowsAtOnce = 20;
 
-    ViewBacklog(boolean reconnected) {
+    ViewBacklog(Supplier<Rows> current, boolean reconnected) {
+        this.current = current;
         this.listedBefore = reconnected;
     }
 
@@ -45,7 +49,8 @@ final class ViewBacklog implements StreamBacklog {
     }
 
     @Override
-    public void writeNext(Rows rows, EventBuffer events) {
+    public void writeNext(EventBuffer events) {
+        Rows rows = current.get();
         // A listing runs to its end even if another is owed, so that the last keys of a busy view get their turn.
         if (listing != null && !listing.map().getName().equals(rows.map().getName())) {
             listing = null;
@@ -67,7 +72,7 @@ final class ViewBacklog implements StreamBacklog {
 
     private void writePage(Rows rows, EventBuffer events) {
         RowPage page = rows.page(cursor, rowsAtOnce, null);
-        page.rows().forEach(entry -> events.row(entry.getKey(), entry.getValue()));
+        page.rows().forEach(entry -> events.row(entry.getKey(), entry.getValue().json()));
         fit(page.rows().size(), events);
         cursor = page.next();
         if (cursor == null) {
@@ -84,7 +89,8 @@ final class ViewBacklog implements StreamBacklog {
         try {
             @Nullable Row[] found = rows.getAll(keys);
             for (int i = 0; i < found.length; i++) {
-                events.row(keys.get(i), found[i]);
+                Row row = found[i];
+                events.row(keys.get(i), row == null ? null : row.json());
             }
             fit(keys.size(), events);
         } catch (RuntimeException e) {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import dev.jetlane.cluster.rollout.RolloutReport;
 import dev.jetlane.cluster.rollout.Rollouts;
 import dev.jetlane.cluster.routes.RouteOutcome;
+import dev.jetlane.gateway.http.AuditLog;
 import dev.jetlane.gateway.http.Bodies;
 import dev.jetlane.gateway.http.PendingChanges;
 import dev.jetlane.routing.rollout.RolloutPlan;
@@ -59,9 +60,10 @@ public final class RolloutController {
                 requireNonNullElse(body.stepTime(), RolloutPlan.DEFAULT.stepTime()),
                 requireNonNullElse(body.ignore(), RolloutPlan.DEFAULT.ignore()));
         String version = Bodies.required(body.version(), "The field 'version'");
-        return reply(
-                rollouts.start(service, version, plan, requireNonNullElse(body.changeAccess(), false)),
-                HttpStatus.CREATED);
+        RouteOutcome<RolloutReport> outcome =
+                rollouts.start(service, version, plan, requireNonNullElse(body.changeAccess(), false));
+        AuditLog.note(request, "started the rollout of " + version);
+        return reply(outcome, HttpStatus.CREATED);
     }
 
     @PostMapping("/{service}/pause")

@@ -40,7 +40,7 @@ public final class PublishController {
         this.publisher = publisher;
     }
 
-    @Needs(Access.DATA)
+    @Needs(Access.PUBLISH)
     @PostMapping("/api/topics/{topic}")
     Published publish(@PathVariable String topic, HttpServletRequest request) throws IOException, InterruptedException {
         UserTopics.requireWritable(topic);

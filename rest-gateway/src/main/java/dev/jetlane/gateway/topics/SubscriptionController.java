@@ -54,7 +54,7 @@ public final class SubscriptionController {
         this.subscriptions = subscriptions;
     }
 
-    @Needs(Access.DATA)
+    @Needs(Access.CONSUME)
     @PutMapping("/{name}")
     ResponseEntity<SubscriptionStatus> put(
             @PathVariable String topic, @PathVariable String name, HttpServletRequest request) throws IOException {
@@ -64,7 +64,7 @@ public final class SubscriptionController {
                 .body(get(topic, name));
     }
 
-    @Needs(Access.DATA)
+    @Needs(Access.CONSUME)
     @GetMapping
     List<SubscriptionStatus> list(@PathVariable String topic) {
         return subscriptions.status().stream()
@@ -72,7 +72,7 @@ public final class SubscriptionController {
                 .toList();
     }
 
-    @Needs(Access.DATA)
+    @Needs(Access.CONSUME)
     @GetMapping("/{name}")
     SubscriptionStatus get(@PathVariable String topic, @PathVariable String name) {
         return subscriptions.status(topic, name);
@@ -92,7 +92,7 @@ public final class SubscriptionController {
         return get(topic, name);
     }
 
-    @Needs(Access.DATA)
+    @Needs(Access.CONSUME)
     @PostMapping("/{name}/receive")
     DeferredResult<List<Map<String, @Nullable Object>>> receive(
             @PathVariable String topic,
@@ -109,7 +109,7 @@ public final class SubscriptionController {
                 messages -> messages.stream().map(shape::of).toList());
     }
 
-    @Needs(Access.DATA)
+    @Needs(Access.CONSUME)
     @PostMapping("/{name}/{outcome:ack|nack|extend}")
     DeferredResult<Settled> settle(
             @PathVariable String topic,
@@ -133,7 +133,7 @@ public final class SubscriptionController {
                 answer -> new Settled(ids.size() - answer.stale().size(), answer.stale()));
     }
 
-    @Needs(Access.DATA)
+    @Needs(Access.CONSUME)
     @DeleteMapping("/{name}/consumers/{id}")
     @ResponseStatus(HttpStatus.NO_CONTENT)
     void leave(@PathVariable String topic, @PathVariable String name, @PathVariable String id) {
@@ -141,7 +141,7 @@ public final class SubscriptionController {
     }
 
     /** The Java client's call, which settles and receives at once. */
-    @Needs(Access.DATA)
+    @Needs(Access.CONSUME)
     @PostMapping("/{name}/exchange")
     DeferredResult<ResponseEntity<byte[]>> exchange(
             @PathVariable String topic, @PathVariable String name, HttpServletRequest request) throws IOException {

@@ -27,7 +27,8 @@ public final class TombstoneController {
         this.publisher = publisher;
     }
 
-    @Needs(Access.DATA)
+    @SuppressWarnings("NullAway") // It cannot read the annotation on an array from another module.
+    @Needs(Access.PUBLISH)
     @PostMapping("/api/topics/{topic}/tombstones")
     PublishController.Published publish(@PathVariable String topic, HttpServletRequest request) throws IOException {
         UserTopics.requireWritable(topic);

@@ -2,6 +2,7 @@ package dev.jetlane.gateway.topics;
 
 import dev.jetlane.gateway.http.Access;
 import dev.jetlane.gateway.http.Needs;
+import dev.jetlane.gateway.tokens.Grant;
 import dev.jetlane.messaging.Position;
 import dev.jetlane.messaging.StoredEvent;
 import dev.jetlane.messaging.TopicReader;
@@ -76,20 +77,23 @@ public final class TopicController {
                 .body(get(topic));
     }
 
-    @Needs(Access.DATA)
+    @Needs(Access.TOKEN)
     @GetMapping("/api/topics")
-    List<Shown> list(@RequestAttribute(Access.ATTRIBUTE) Access access) {
-        return topics.list(access == Access.ADMIN).stream().map(Shown::of).toList();
+    List<Shown> list(@RequestAttribute(Grant.ATTRIBUTE) Grant grant) {
+        return topics.list(grant.isAdmin()).stream()
+                .filter(topic -> grant.maySee(topic.name()))
+                .map(Shown::of)
+                .toList();
     }
 
-    @Needs(Access.DATA)
+    @Needs(Access.PUBLISH_OR_CONSUME)
     @GetMapping("/api/topics/{topic}")
     Shown get(@PathVariable String topic) {
         return Shown.of(topics.summary(topic));
     }
 
     /** Reads with no subscription: the caller keeps the position, and sends it back as {@code next}. */
-    @Needs(Access.DATA)
+    @Needs(Access.CONSUME)
     @GetMapping("/api/topics/{topic}/records")
     Page records(
             @PathVariable String topic,
@@ -97,7 +101,8 @@ public final class TopicController {
             @RequestParam(required = false) @Nullable String next,
             @RequestParam(defaultValue = "100") int max,
             @RequestParam(defaultValue = "0") double wait,
-            @RequestParam(defaultValue = "json") String values) {
+            @RequestParam(defaultValue = "json") String values,
+            @RequestAttribute(Grant.ATTRIBUTE) Grant grant) {
         var shape = RecordJson.of(values);
         Duration patience = Inputs.seconds(wait, LONGEST_WAIT);
         if (max < 1) {
@@ -112,6 +117,7 @@ public final class TopicController {
         }
         try (var reader = new TopicReader(broker, topic, start, Math.min(max, MAX_RECORDS))) {
             List<StoredEvent> events = read(reader, topics.offsets(found, Start.LATEST), patience);
+            grant.requireNotEnded();
             return new Page(
                     events.stream().map(shape::of).toList(), new Position(topic, reader.positions()).toString());
         } finally {

@@ -39,7 +39,7 @@ import tools.jackson.databind.json.JsonMapper;
 /** One row, or a page of rows. A read waits a few seconds for a view that is restoring, and then gets 503. */
 @RestController
 @RequestMapping("/api/views/{view}")
-@Needs(Access.DATA)
+@Needs(Access.READ)
 public final class ViewController {
     private static final Duration DEADLINE = Duration.ofSeconds(10);
     private static final Duration PATIENCE = Duration.ofSeconds(3);

@@ -6,6 +6,7 @@ import dev.jetlane.cluster.control.Control;
 import dev.jetlane.cluster.control.ControlChange;
 import dev.jetlane.cluster.control.ControlState;
 import dev.jetlane.cluster.control.Section;
+import dev.jetlane.cluster.tokens.StoredToken;
 import dev.jetlane.cluster.units.ServiceUnit;
 import dev.jetlane.cluster.units.Unit;
 import dev.jetlane.dispatcher.VersionId;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -85,7 +87,9 @@ public final class Routes {
             versions.add(new DeployedVersion(
                     unit.versionId(), serving.tokenRequired(), serving.idempotentPost(), serving.reads()));
         }
-        return new Directory(state.revision(), table(state), versions);
+        var tokens = new TreeSet<Long>();
+        state.all(StoredToken.ALL).values().forEach(token -> tokens.add(token.revision()));
+        return new Directory(state.revision(), table(state), versions, tokens);
     }
 
     /**

@@ -1,0 +1,18 @@
+package dev.jetlane.gateway.tokens;
+
+import java.util.Optional;
+
+/** Vouches for the console's sessions. Must not block. */
+public interface SessionCheck {
+    /**
+     * A session lasts no longer than the token that opened it.
+     *
+     * @param owner that token's name
+     * @param revision that token's, or 0 for the gateway's own
+     * @param expiry in epoch milliseconds
+     */
+    record Session(String owner, long revision, long expiry) {}
+
+    /** Empty unless the bearer is a genuine session, which may have expired. */
+    Optional<Session> find(String bearer);
+}
