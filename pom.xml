@@ -54,7 +54,7 @@
     <spring-boot.version>4.2.0</spring-boot.version>
     <errorprone.flags>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF</errorprone.flags>
     <!-- Short-lived test JVMs finish sooner without the optimising compiler. -->
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Dhazelcast.phone.home.enabled=false -Dhazelcast.logging.type=slf4j</argLine>
+    <argLine>-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=160m -XX:+UseSerialGC -Dhazelcast.phone.home.enabled=false -Dhazelcast.logging.type=slf4j</argLine>
   </properties>
 
   <dependencyManagement>
