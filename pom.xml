@@ -13,6 +13,7 @@
     <module>platform/foundation</module>
     <module>platform/hazelcast-internals</module>
     <module>platform/binding</module>
+    <module>platform/formats</module>
     <module>platform/broker</module>
     <module>routing</module>
     <module>dispatcher</module>
@@ -77,6 +78,11 @@
       <dependency>
         <groupId>dev.jetlane</groupId>
         <artifactId>binding</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.jetlane</groupId>
+        <artifactId>formats</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

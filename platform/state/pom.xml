@@ -16,6 +16,10 @@
       <artifactId>foundation</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.jetlane</groupId>
+      <artifactId>formats</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>

@@ -31,6 +31,7 @@ public final class Jetlane {
             "--data",
             "--kafka",
             "--kafka-config",
+            "--schema-registry",
             "--namespace",
             "--bind",
             "--cluster",

@@ -53,7 +53,9 @@ class ArchitectureTest {
                     "sun.misc..",
                     "com.sun.."),
             "ASM",
-            List.of("org.objectweb.asm.."));
+            List.of("org.objectweb.asm.."),
+            "Schemas",
+            List.of("org.apache.avro..", "com.google.protobuf..", "com.squareup.wire..", "com.networknt.."));
 
     /** The folder, and what it may use beside the JDK: Jetlane's packages, its own first, and libraries. */
     private static final String MAY_USE = """
@@ -66,7 +68,8 @@ class ArchitectureTest {
             routing             | routing api Jackson
             dispatcher          | dispatcher api binding routing Hazelcast Jackson Spring Logging
             sql                 | sql binding internals Hazelcast Jackson
-            state               | state Hazelcast Kafka Logging
+            formats             | formats api binding Jackson Schemas
+            state               | state api binding formats Hazelcast Kafka Logging
             views               | views engine internals api binding state Hazelcast Kafka Jackson Logging
             messaging-client    | messaging.client messaging.spring Jackson Spring
             messaging           | messaging api binding state Hazelcast Kafka Jackson Logging

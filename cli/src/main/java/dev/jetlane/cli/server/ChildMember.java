@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
@@ -27,12 +28,13 @@ final class ChildMember implements AutoCloseable {
     }
 
     /** Returns once it has joined. Its log goes to this process's. */
-    static ChildMember start(List<String> options) throws IOException, InterruptedException, ExecutionException {
+    static ChildMember start(List<String> options, Map<String, String> environment)
+            throws IOException, InterruptedException, ExecutionException {
         var command = new ArrayList<>(List.of(Installed.launcher().toString(), "member", "--child"));
         command.addAll(options);
-        var member = new ChildMember(new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start());
+        ProcessBuilder builder = new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.INHERIT);
+        builder.environment().putAll(environment);
+        var member = new ChildMember(builder.start());
         var joined = new CompletableFuture<Boolean>();
         Lifetime.daemon("jetlane-member-output", () -> member.watch(joined, options));
         try {

@@ -8,6 +8,7 @@ import dev.jetlane.cli.terminal.Failure;
 import dev.jetlane.cluster.Installation;
 import dev.jetlane.state.Broker;
 import dev.jetlane.state.Namespace;
+import dev.jetlane.state.RegistrySettings;
 import dev.jetlane.state.Secret;
 import java.io.IOException;
 import java.io.StringReader;
@@ -42,6 +43,13 @@ public final class KafkaOptions {
     Path file;
 
     @Option(
+            names = "--schema-registry",
+            paramLabel = "URL",
+            description = "Reads and writes Avro, Protobuf and JSON Schema by this registry (JETLANE_SCHEMA_REGISTRY).")
+    @Nullable
+    String registry;
+
+    @Option(
             names = "--namespace",
             paramLabel = "NAME",
             description = "Keeps installations on one broker apart (JETLANE_NAMESPACE; default: jetlane).")
@@ -69,6 +77,11 @@ public final class KafkaOptions {
         return arguments;
     }
 
+    /** The choices that may hold a password, which a list of processes must not show. */
+    Map<String, String> asEnvironment() {
+        return registry == null ? Map.of() : Map.of("JETLANE_SCHEMA_REGISTRY", registry);
+    }
+
     String bootstrap() {
         return requireNonNull(properties().get(BOOTSTRAP));
     }
@@ -82,6 +95,9 @@ public final class KafkaOptions {
         Map<String, String> properties = read(file);
         if (address != null) {
             properties.put(BOOTSTRAP, address);
+        }
+        if (registry != null) {
+            properties.put(RegistrySettings.URL, registry);
         }
         properties.putIfAbsent(BOOTSTRAP, "127.0.0.1:9092");
         for (String each : properties.get(BOOTSTRAP).split(",")) {

@@ -100,7 +100,7 @@ final class UpCommand implements Runnable {
                     "member",
                     () -> members == 1
                             ? ClusterMember.start(installation, Ports.LOOPBACK, port)
-                            : ChildMember.start(memberOptions(port))));
+                            : ChildMember.start(memberOptions(port), kafka.asEnvironment())));
         }
         parts.add(lifetime.open("gateway", () -> Gateway.start(options)));
         broker.get();

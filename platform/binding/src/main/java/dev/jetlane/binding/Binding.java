@@ -33,6 +33,21 @@ public final class Binding {
     private final Map<Rules, JsonMapper> mappers = new ConcurrentHashMap<>();
     private final JsonMapper rowMapper = mappers.computeIfAbsent(Rules.ROWS, Binding::mapper);
 
+    private final RecordCodec records;
+
+    /** For an installation with no schema registry. */
+    public Binding() {
+        this(RecordCodec.PLAIN);
+    }
+
+    public Binding(RecordCodec records) {
+        this.records = records;
+    }
+
+    public RecordCodec records() {
+        return records;
+    }
+
     /** Reads what users send, events and request bodies. It refuses what would mislead, such as NaN. */
     public <T> JsonReader<T> input(Class<T> type, TimeRules times) {
         return reader(type, new Rules(times, true));

@@ -17,7 +17,7 @@ public final class Unreadable extends RuntimeException {
     }
 
     /** A user's text, cut to fit in a reason. */
-    static String shown(String text) {
+    public static String shown(String text) {
         return text.length() <= 60 ? text : text.substring(0, 60) + "…";
     }
 

@@ -1,8 +1,12 @@
 package dev.jetlane.messaging;
 
+import dev.jetlane.api.TryAgainLater;
+import dev.jetlane.binding.RecordCodec;
+import dev.jetlane.binding.Unreadable;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.threads.Waiting;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,16 +41,33 @@ final class PendingPublish implements Callback {
         this.count = count;
     }
 
-    /** Hands the events to the producer, which blocks while its buffer is full. It stops at the first failure. */
+    /** The events as records, in the topic's registered schemas. Refuses them all where one does not fit. */
+    static List<ProducerRecord<byte[], byte[]>> records(RecordCodec codec, String topic, List<Event> events) {
+        var records = new ArrayList<ProducerRecord<byte[], byte[]>>(events.size());
+        try {
+            for (Event event : events) {
+                Integer partition = event.key() == null ? Integer.valueOf(0) : null;
+                records.add(new ProducerRecord<>(
+                        topic, partition, codec.writeKey(topic, event.key()), codec.writeValue(topic, event.value())));
+            }
+        } catch (Unreadable e) {
+            throw Refused.invalid("Nothing was published, because of event %d. %s", records.size() + 1, e.reason());
+        } catch (TryAgainLater why) {
+            throw Refused.unavailable("Nothing was published. %s", why.getMessage());
+        }
+        return records;
+    }
+
+    /** Hands the records to the producer, which blocks while its buffer is full. It stops at the first failure. */
     @SuppressWarnings("FutureReturnValueIgnored") // The callback gets each outcome.
-    static CompletableFuture<Receipt> start(Producer<byte[], byte[]> producer, String topic, List<Event> events) {
-        var sending = new PendingPublish(topic, events.size());
-        for (Event event : events) {
+    static CompletableFuture<Receipt> start(
+            Producer<byte[], byte[]> producer, String topic, List<ProducerRecord<byte[], byte[]>> records) {
+        var sending = new PendingPublish(topic, records.size());
+        for (ProducerRecord<byte[], byte[]> record : records) {
             if (sending.receipt.isDone()) {
                 break;
             }
-            Integer partition = event.key() == null ? Integer.valueOf(0) : null;
-            producer.send(new ProducerRecord<>(topic, partition, event.keyBytes(), event.value()), sending);
+            producer.send(record, sending);
         }
         return sending.receipt;
     }

@@ -1,5 +1,6 @@
 package dev.jetlane.messaging;
 
+import dev.jetlane.binding.RecordCodec;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
 import dev.jetlane.threads.Daemons;
@@ -22,6 +23,7 @@ public final class Publisher implements AutoCloseable {
     private static final int MAX_IDEMPOTENCY_KEY = 255;
 
     private final PublishPrecheck precheck;
+    private final RecordCodec codec;
     private final Producer<byte[], byte[]> producer;
     private final List<ReceiptLog> receipts;
     private final ThreadPoolExecutor background = new ThreadPoolExecutor(
@@ -42,6 +44,7 @@ public final class Publisher implements AutoCloseable {
 
     Publisher(Broker broker, boolean createsTopics) {
         this.precheck = new PublishPrecheck(broker, createsTopics);
+        this.codec = broker.records();
         this.producer = broker.producer(PendingPublish.PRODUCER_SETTINGS);
         this.receipts = IntStream.range(0, ReceiptLog.SLOTS)
                 .mapToObj(slot -> new ReceiptLog(broker, slot))
@@ -78,7 +81,7 @@ public final class Publisher implements AutoCloseable {
     private CompletableFuture<Receipt> send(String topic, List<Event> events) {
         return BrokerRefusals.translating(topic, () -> {
             admit(topic, events);
-            return PendingPublish.start(producer, topic, events);
+            return PendingPublish.start(producer, topic, PendingPublish.records(codec, topic, events));
         });
     }
 

@@ -23,6 +23,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
@@ -106,8 +107,10 @@ final class ReceiptLog implements AutoCloseable {
         if (producer == null || stored.isPresent()) {
             return recall(publish, stored.orElseThrow());
         }
+        List<ProducerRecord<byte[], byte[]>> records =
+                PendingPublish.records(broker.records(), publish.topic(), publish.events());
         try {
-            return write(producer, publish);
+            return write(producer, publish, records);
         } catch (RuntimeException e) {
             abandon(producer, e);
             throw e;
@@ -143,9 +146,12 @@ final class ReceiptLog implements AutoCloseable {
         return new Receipt(publish.events().size(), Position.parse(fields[2]));
     }
 
-    private Receipt write(Producer<byte[], byte[]> producer, IdempotentPublish publish) {
+    private Receipt write(
+            Producer<byte[], byte[]> producer,
+            IdempotentPublish publish,
+            List<ProducerRecord<byte[], byte[]>> records) {
         producer.beginTransaction();
-        Receipt receipt = PendingPublish.await(PendingPublish.start(producer, publish.topic(), publish.events()));
+        Receipt receipt = PendingPublish.await(PendingPublish.start(producer, publish.topic(), records));
         String stored = FORMAT + " " + publish.checksum() + " " + receipt.position();
         Future<RecordMetadata> written = producer.send(broker.signer(partition.topic())
                 .sign(partition.partition(), publish.name().getBytes(UTF_8), stored.getBytes(UTF_8)));

@@ -1,6 +1,10 @@
 package dev.jetlane.messaging;
 
+import dev.jetlane.api.TryAgainLater;
+import dev.jetlane.binding.RecordCodec;
+import dev.jetlane.refusal.Refused;
 import dev.jetlane.state.Broker;
+import dev.jetlane.state.FramedRecords;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -16,6 +20,7 @@ import org.apache.kafka.common.TopicPartition;
 public final class TopicReader implements AutoCloseable {
     private final String topic;
     private final Consumer<byte[], byte[]> consumer;
+    private final RecordCodec records;
     private final Map<Integer, Long> positions;
 
     /**
@@ -25,18 +30,31 @@ public final class TopicReader implements AutoCloseable {
      */
     public TopicReader(Broker broker, String topic, Map<Integer, Long> from, int maxRecordsPerRead) {
         this.topic = UserTopics.requireReadable(topic);
+        this.records = broker.records();
         this.positions = new HashMap<>(from);
         this.consumer = broker.consumer(Map.of(
                 "max.poll.records", maxRecordsPerRead, "fetch.max.bytes", 4 << 20, "metadata.max.age.ms", 5_000));
     }
 
-    /** Returns as soon as there are records, or none after the wait. */
+    /**
+     * Returns as soon as there are records, or none after the wait. Those in a registered schema are given as JSON. While the
+     * registry is needed and down, the read is {@link Refused}, and the next starts at the same place.
+     */
     public List<StoredEvent> read(Duration wait) {
         followNewPartitions();
         var events = new ArrayList<StoredEvent>();
-        for (ConsumerRecord<byte[], byte[]> record : consumer.poll(wait)) {
-            events.add(new StoredEvent(
-                    record.key(), record.value(), record.partition(), record.offset(), record.timestamp()));
+        try {
+            for (ConsumerRecord<byte[], byte[]> record : consumer.poll(wait)) {
+                events.add(new StoredEvent(
+                        records.shownKey(FramedRecords.key(record)),
+                        records.shownValue(FramedRecords.value(record)),
+                        record.partition(),
+                        record.offset(),
+                        record.timestamp()));
+            }
+        } catch (TryAgainLater why) {
+            consumer.assignment().forEach(this::seekToPosition);
+            throw Refused.unavailable("%s", why.getMessage());
         }
         consumer.assignment().forEach(partition -> positions.put(partition.partition(), consumer.position(partition)));
         return events;
@@ -49,10 +67,12 @@ public final class TopicReader implements AutoCloseable {
                 .toList();
         if (all.size() > known.size()) {
             consumer.assign(all);
-            all.stream()
-                    .filter(partition -> !known.contains(partition))
-                    .forEach(partition -> consumer.seek(partition, positions.getOrDefault(partition.partition(), 0L)));
+            all.stream().filter(partition -> !known.contains(partition)).forEach(this::seekToPosition);
         }
+    }
+
+    private void seekToPosition(TopicPartition partition) {
+        consumer.seek(partition, positions.getOrDefault(partition.partition(), 0L));
     }
 
     /** By partition, the next offset to read. */

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.jetlane.binding.RecordCodec;
 import dev.jetlane.broker.EmbeddedBroker;
 import dev.jetlane.refusal.Refused;
 import dev.jetlane.refusal.Refused.Reason;
@@ -178,7 +179,8 @@ class PublisherTest {
         Producer<byte[], byte[]> crashed = broker.producer(Map.of("transactional.id", "jetlane.publish." + slot));
         crashed.initTransactions();
         crashed.beginTransaction();
-        PendingPublish.await(PendingPublish.start(crashed, topic, events("a")));
+        PendingPublish.await(
+                PendingPublish.start(crashed, topic, PendingPublish.records(RecordCodec.PLAIN, topic, events("a"))));
         crashed.close(Duration.ZERO);
 
         publisher.publish(topic, events("a"), "key");

@@ -1,10 +1,7 @@
 package dev.jetlane.pipelines;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.function.FunctionEx;
-import com.hazelcast.function.SupplierEx;
 import com.hazelcast.jet.core.ProcessorMetaSupplier;
 import com.hazelcast.jet.pipeline.ServiceFactories;
 import com.hazelcast.jet.pipeline.ServiceFactory;
@@ -18,7 +15,9 @@ import dev.jetlane.api.View;
 import dev.jetlane.api.spec.Names;
 import dev.jetlane.api.spec.TimeRules;
 import dev.jetlane.binding.Binding;
+import dev.jetlane.binding.JsonDecoder;
 import dev.jetlane.binding.JsonReader;
+import dev.jetlane.binding.RecordCodec;
 import dev.jetlane.internals.KafkaConnectors;
 import dev.jetlane.jet.PipelineContext;
 import dev.jetlane.jet.ViewLookup;
@@ -62,28 +61,27 @@ final class BuildContext implements PipelineContext {
     @Override
     public <T> StreamSource<T> source(String topic, Class<T> type, TimeRules times) {
         if (type == String.class) {
-            return source(topic, value -> type.cast(Decoder.text().decode(value)));
+            return source(
+                    topic, (JsonDecoder<T>) value -> type.cast(Decoder.text().decode(value)));
         }
         if (type == byte[].class) {
             return source(topic, type::cast);
         }
         ZoneId zone = times.zone();
         TimeUnit unit = times.unit();
-        SupplierEx<Decoder<T>> decoder = () -> {
-            JsonReader<T> reader = new Binding().input(type, new TimeRules(zone, unit));
-            return reader::read;
-        };
+        FunctionEx<RecordCodec, Decoder<T>> decoder =
+                records -> records.decoder(type, new Binding().input(type, new TimeRules(zone, unit)));
         // A type that cannot be read refuses the deploy.
-        var unused = decoder.get();
+        var unused = decoder.apply(RecordCodec.PLAIN);
         return decoding(topic, decoder);
     }
 
     @Override
     public <T> StreamSource<T> source(String topic, Decoder<T> decoder) {
-        return decoding(topic, () -> decoder);
+        return decoding(topic, records -> records.decoder(decoder));
     }
 
-    private <T> StreamSource<T> decoding(String topic, SupplierEx<Decoder<T>> decoder) {
+    private <T> StreamSource<T> decoding(String topic, FunctionEx<RecordCodec, Decoder<T>> decoder) {
         topicsRead.add(Names.requireTopic(topic));
         return Sources.streamFromProcessorWithWatermarks(
                 "read " + topic,
@@ -93,9 +91,7 @@ final class BuildContext implements PipelineContext {
                         new MemberProcessors(job -> KafkaConnectors.source(
                                 topic,
                                 new TopicDecoding<>(
-                                        Broker.of(job.hazelcastInstance()),
-                                        PipelineJob.idOf(job.jobConfig()),
-                                        decoder.get()),
+                                        job.hazelcastInstance(), PipelineJob.idOf(job.jobConfig()), decoder),
                                 time))));
     }
 
@@ -118,17 +114,18 @@ final class BuildContext implements PipelineContext {
         topics.putIfAbsent(topic, Topic.named(topic));
         var processors = new MemberProcessors(job -> {
             var binding = new Binding();
-            return KafkaConnectors.<T>sink(Broker.of(job.hazelcastInstance()).producerSettings(Map.of()), item -> {
+            Broker broker = Broker.of(job.hazelcastInstance());
+            RecordCodec records = broker.records();
+            var waits = new PipelineWaits(job.hazelcastInstance(), PipelineJob.idOf(job.jobConfig()));
+            return KafkaConnectors.<T>sink(broker.producerSettings(Map.of()), item -> {
                 Object name = key.apply(item);
                 Object body = value.apply(item);
-                return new ProducerRecord<>(
+                return waits.briefly(() -> new ProducerRecord<>(
                         topic,
-                        name == null
-                                ? null
-                                : name instanceof byte[] bytes
-                                        ? bytes
-                                        : name.toString().getBytes(UTF_8),
-                        body == null ? null : binding.recordValue(body));
+                        name instanceof byte[] bytes
+                                ? bytes
+                                : records.writeKey(topic, name == null ? null : name.toString()),
+                        body == null ? null : records.writeValue(topic, binding.recordValue(body))));
             });
         });
         return Sinks.fromProcessor("publish to " + topic, ProcessorMetaSupplier.of(1, processors));

@@ -4,6 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import com.hazelcast.config.Config;
 import com.hazelcast.core.HazelcastInstance;
+import dev.jetlane.api.TryAgainLater;
+import dev.jetlane.binding.Framing;
+import dev.jetlane.binding.RecordCodec;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
@@ -38,17 +41,21 @@ public final class Broker implements AutoCloseable {
     private final @Nullable Secret secret;
     private final Admin admin;
     private final Topics topics;
+    private final Framing framing;
+    private final RecordCodec records;
 
     /**
      * Makes the shared admin client.
      *
-     * @param properties ordinary Kafka client properties, with {@code bootstrap.servers}
+     * @param properties ordinary Kafka client properties, with {@code bootstrap.servers}, and the {@link RegistrySettings}
      * @param secret null for a client that reads and writes none of our own topics
      */
     public Broker(Map<String, ?> properties, Namespace namespace, @Nullable Secret secret) {
         this.properties = Map.copyOf(properties);
         this.namespace = namespace;
         this.secret = secret;
+        this.framing = RegistrySettings.framing(properties);
+        this.records = records(RecordCodec.Patience.NONE);
         // With its default strategy, the admin client spins on a core for as long as no broker answers.
         this.admin = Admin.create(settings(Map.of("metadata.recovery.strategy", "none"), Map.of()));
         this.topics = new Topics(admin, address());
@@ -86,6 +93,15 @@ public final class Broker implements AutoCloseable {
 
     public Topics topics() {
         return topics;
+    }
+
+    /** For the records of users' topics. It throws {@link TryAgainLater} while it needs a schema registry that is down. */
+    public RecordCodec records() {
+        return records;
+    }
+
+    public RecordCodec records(RecordCodec.Patience patience) {
+        return new RecordCodec(framing, patience);
     }
 
     /** A consumer for partitions assigned by hand. It reads committed records only, and never commits by itself. */
@@ -128,6 +144,7 @@ public final class Broker implements AutoCloseable {
         settings.putAll(tuning);
         settings.putAll(properties);
         settings.keySet().removeAll(Set.of("group.id", "group.instance.id", "transactional.id", "client.id"));
+        settings.keySet().removeIf(RegistrySettings::isOwn);
         settings.putAll(required);
         return settings;
     }

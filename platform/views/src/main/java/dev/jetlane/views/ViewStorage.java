@@ -70,7 +70,7 @@ public final class ViewStorage {
     }
 
     private Plan<?> planOf(ViewId id, FoldSpec spec) {
-        return new ViewTopics(broker.namespace(), id).plan(spec);
+        return new ViewTopics(broker.namespace(), id).plan(spec, broker.records());
     }
 
     private Optional<ViewLayout> prepare(ViewId id, Plan<?> plan, PublishingRole role, int shardsBefore) {

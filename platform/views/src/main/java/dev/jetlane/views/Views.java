@@ -8,6 +8,7 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.core.DAG;
 import com.hazelcast.spi.merge.DiscardMergePolicy;
 import dev.jetlane.api.spec.FoldSpec;
+import dev.jetlane.binding.RecordCodec;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.stored.Checkpoint;
 import dev.jetlane.engine.stored.ShardProgress;
@@ -64,7 +65,8 @@ public final class Views {
 
     /** Throws {@link IllegalArgumentException}, naming the cause, for a declaration that must not be deployed. */
     public static void check(FoldSpec spec) {
-        Plan<?> plan = new ViewTopics(Namespace.DEFAULT, new ViewId(spec.name(), spec.version(), 0)).plan(spec);
+        Plan<?> plan = new ViewTopics(Namespace.DEFAULT, new ViewId(spec.name(), spec.version(), 0))
+                .plan(spec, RecordCodec.PLAIN);
         Stream.concat(spec.topics().stream(), plan.outputs().stream())
                 .filter(Namespace::isInternal)
                 .forEach(topic -> {

@@ -1,19 +1,24 @@
 package dev.jetlane.gateway.admin;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
+import dev.jetlane.api.TryAgainLater;
+import dev.jetlane.binding.RecordCodec;
 import dev.jetlane.cluster.status.PipelineCatalog;
 import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.messaging.subscription.Subscriptions;
 import dev.jetlane.messaging.webhook.Webhooks;
 import dev.jetlane.refusal.Refused;
+import dev.jetlane.state.Broker;
 import dev.jetlane.state.StoredLetter;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.springframework.web.bind.annotation.DeleteMapping;
 import org.springframework.web.bind.annotation.GetMapping;
@@ -33,6 +38,7 @@ public final class DeadLetterController {
     private final Webhooks webhooks;
     private final ViewCatalog views;
     private final PipelineCatalog pipelines;
+    private final RecordCodec records;
 
     /** The value is shown as text in any case, and also in Base64 where that text is not the whole truth. */
     record Shown(
@@ -49,7 +55,13 @@ public final class DeadLetterController {
 
             String reason) {}
 
-    DeadLetterController(Subscriptions subscriptions, Webhooks webhooks, ViewCatalog views, PipelineCatalog pipelines) {
+    DeadLetterController(
+            Subscriptions subscriptions,
+            Webhooks webhooks,
+            ViewCatalog views,
+            PipelineCatalog pipelines,
+            Broker broker) {
+        this.records = broker.records();
         this.webhooks = webhooks;
         this.pipelines = pipelines;
         this.subscriptions = subscriptions;
@@ -70,7 +82,7 @@ public final class DeadLetterController {
                 : pipelines.exists(name)
                         ? pipelines.deadLetters(name, version, limit)
                         : views.deadLetters(name, version, limit);
-        return letters.stream().map(DeadLetterController::show).toList();
+        return letters.stream().map(this::show).toList();
     }
 
     @PostMapping("/replay")
@@ -102,8 +114,8 @@ public final class DeadLetterController {
                 : webhooks.subscriptionOf(name).orElse(name);
     }
 
-    private static Shown show(StoredLetter letter) {
-        String value = text(letter.value());
+    private Shown show(StoredLetter letter) {
+        String value = text(letter.value(), records::shownValue);
         boolean exact = value == null || Arrays.equals(value.getBytes(UTF_8), letter.value());
         return new Shown(
                 letter.owner(),
@@ -111,13 +123,18 @@ public final class DeadLetterController {
                 letter.partition(),
                 letter.offset(),
                 Instant.ofEpochMilli(letter.timestamp()),
-                text(letter.key()),
+                text(letter.key(), records::shownKey),
                 value,
                 exact ? null : Base64.getEncoder().encodeToString(letter.value()),
                 letter.reason());
     }
 
-    private static @Nullable String text(byte @Nullable [] bytes) {
-        return bytes == null ? null : new String(bytes, UTF_8);
+    /** The list is given while the schema registry is down too. */
+    private static @Nullable String text(byte @Nullable [] bytes, UnaryOperator<byte @Nullable []> decoded) {
+        try {
+            return bytes == null ? null : new String(requireNonNull(decoded.apply(bytes)), UTF_8);
+        } catch (TryAgainLater e) {
+            return new String(requireNonNull(bytes), UTF_8);
+        }
     }
 }

@@ -37,6 +37,6 @@ public final class TombstoneController {
         if (key.isEmpty()) {
             throw Refused.invalid("The key is empty; give the key of the row to delete");
         }
-        return PublishController.send(publisher, topic, List.of(new Event(key, null)), request);
+        return PublishController.send(publisher, topic, List.of(Event.tombstone(key)), request);
     }
 }

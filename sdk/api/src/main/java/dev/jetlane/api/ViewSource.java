@@ -48,4 +48,12 @@ public final class ViewSource<R> {
     public <E> ViewBuilder<E, R> from(String topic, Decoder<E> decoder) {
         return new ViewBuilder<>(declaration, topic, new Format.Bytes<>(decoder));
     }
+
+    /**
+     * Mirrors the database table whose changes Debezium writes to this topic. Columns are matched to the row's fields as
+     * events' fields are. A row's key is its primary key's value, or {@link Key#of} its values.
+     */
+    public TableBuilder fromDebezium(String topic) {
+        return new TableBuilder(declaration, topic);
+    }
 }

@@ -7,6 +7,7 @@ import dev.jetlane.api.ViewBuilder;
 import dev.jetlane.api.spec.TimeRules;
 import dev.jetlane.api.spec.ViewSpec;
 import dev.jetlane.binding.Binding;
+import dev.jetlane.binding.JsonDecoder;
 import dev.jetlane.binding.JsonReader;
 import dev.jetlane.binding.NamedField;
 import dev.jetlane.binding.Times;
@@ -38,7 +39,7 @@ public final class PlainView {
         Application plain = deployment -> {
             ViewBuilder<JsonNode, JsonNode> view = deployment
                     .view(View.named(name, JsonNode.class), version)
-                    .from(topic, PlainView::parse)
+                    .from(topic, (JsonDecoder<JsonNode>) PlainView::parse)
                     .keyedBy(NamedField.key(keyField)::in)
                     .deleteOnNull();
             if (timeField != null) {
@@ -47,7 +48,18 @@ public final class PlainView {
             }
             view.latest();
         };
-        return (ViewSpec<?>) Deployment.of(List.of(plain), Map.of()).folds().get(0);
+        return specOf(plain);
+    }
+
+    /** Its rows are those of the table that Debezium follows in this topic. */
+    public static ViewSpec<?> ofTable(String name, String version, String topic) {
+        return specOf(deployment ->
+                deployment.view(View.named(name, JsonNode.class), version).fromDebezium(topic));
+    }
+
+    private static ViewSpec<?> specOf(Application application) {
+        return (ViewSpec<?>)
+                Deployment.of(List.of(application), Map.of()).folds().get(0);
     }
 
     /** Reads a user's word for a zone. */
@@ -77,10 +89,14 @@ public final class PlainView {
         if (!event.isObject()) {
             throw new Unreadable("Expected a JSON object, in braces");
         }
+        requireFewFields(event);
+        return event;
+    }
+
+    public static void requireFewFields(JsonNode event) {
         if (event.size() > MAX_FIELDS) {
             throw new Unreadable("The event has %d fields; the limit is %d. Put some in a nested object"
                     .formatted(event.size(), MAX_FIELDS));
         }
-        return event;
     }
 }

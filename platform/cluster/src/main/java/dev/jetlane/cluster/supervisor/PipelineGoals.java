@@ -14,6 +14,7 @@ import dev.jetlane.cluster.views.ViewCatalog;
 import dev.jetlane.dispatcher.ServiceMaps;
 import dev.jetlane.internals.JobThreads;
 import dev.jetlane.pipelines.PipelineJob;
+import dev.jetlane.pipelines.PipelineWaits;
 import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.HashMap;
@@ -63,10 +64,12 @@ final class PipelineGoals {
         var phases = new HashMap<String, JobReport.PipelinePhase>();
         runners.forEach((unit, runner) -> {
             phases.put(unit.jobName(), runner.phase());
-            runner.problem().ifPresent(problem -> {
-                problems.putIfAbsent(unit.jobName(), problem);
-                unit.routed().forEach(id -> problems.put(id.jobName(), problem));
-            });
+            runner.problem()
+                    .or(new PipelineWaits(member, unit.pipelineId())::reason)
+                    .ifPresent(problem -> {
+                        problems.putIfAbsent(unit.jobName(), problem);
+                        unit.routed().forEach(id -> problems.put(id.jobName(), problem));
+                    });
         });
         return phases;
     }

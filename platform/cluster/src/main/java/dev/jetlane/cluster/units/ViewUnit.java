@@ -83,12 +83,18 @@ public record ViewUnit(
         }
     }
 
-    /** The fields of a view that keeps each key's latest JSON event, with no code, and how to read its times. */
+    /**
+     * The fields of a view that keeps each key's latest event, with no code, and how to read its times.
+     *
+     * @param key null for one that mirrors a database table
+     */
     public record Plain(
-            String key,
+            @Nullable String key,
             @Nullable String time,
             @Nullable ZoneId zone,
             @Nullable TimeUnit timeUnit) implements Serializable {
+        public static final Plain TABLE = new Plain(null, null, null, null);
+
         /** From a user's words. */
         public static Plain of(String key, @Nullable String time, @Nullable String zone, @Nullable String timeUnit) {
             if (time == null && (zone != null || timeUnit != null)) {
@@ -102,15 +108,18 @@ public record ViewUnit(
         }
 
         public ViewSpec<?> declaration(String name, String version, String topic) {
-            return PlainView.of(name, version, topic, key, time, new TimeRules(zone, timeUnit));
+            return key == null
+                    ? PlainView.ofTable(name, version, topic)
+                    : PlainView.of(name, version, topic, key, time, new TimeRules(zone, timeUnit));
         }
     }
 
     /** A unit that is not deployed yet. It has a jar, or plain fields. */
     public static ViewUnit of(ViewSpec<?> view, @Nullable StoredJar jar, @Nullable Plain plain) {
         String topic = view.topics().stream().findFirst().orElse("");
-        boolean latest = view.body() instanceof ViewBody.Folded<?, ?> folded
-                && folded.aggregation() instanceof Aggregation.Latest;
+        boolean latest = view.body() instanceof ViewBody.Mirrored
+                || (view.body() instanceof ViewBody.Folded<?, ?> folded
+                        && folded.aggregation() instanceof Aggregation.Latest);
         Flow flow = Flow.of(view);
         var input = new Input(topic, plain, latest, flow.equals(Flow.ofTopic(topic)) ? null : flow);
         return new ViewUnit(view.name(), view.version(), 0, Instant.EPOCH, jar, input);

@@ -1,5 +1,6 @@
 package dev.jetlane.engine.erasure;
 
+import dev.jetlane.binding.RecordCodec;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.stored.TopicPosition;
@@ -13,6 +14,7 @@ import java.util.UUID;
 public final class ErasedKeys {
 
     private final KeyDigests digests;
+    private final RecordCodec records;
     private final Map<Integer, List<Numbered>> byHint = new HashMap<>();
     private final List<Numbered> inOrder = new ArrayList<>();
     private long latest;
@@ -20,6 +22,11 @@ public final class ErasedKeys {
     private record Numbered(long number, Erasure erasure) {}
 
     public ErasedKeys(KeyDigests digests) {
+        this(digests, RecordCodec.PLAIN);
+    }
+
+    public ErasedKeys(KeyDigests digests, RecordCodec records) {
+        this.records = records;
         this.digests = digests;
     }
 
@@ -63,7 +70,7 @@ public final class ErasedKeys {
         }
         return item instanceof Item.Deletion<?> deletion
                 ? covers(deletion.key(), item.source(), input)
-                : RecordWords.possibleKeys(item.source()).anyMatch(key -> covers(key, item.source(), input));
+                : RecordWords.possibleKeys(item.source(), records).anyMatch(key -> covers(key, item.source(), input));
     }
 
     private boolean covers(String key, SourceRecord record, TopicPosition input) {

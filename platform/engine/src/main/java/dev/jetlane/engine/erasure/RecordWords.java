@@ -3,6 +3,7 @@ package dev.jetlane.engine.erasure;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.jetlane.api.Key;
+import dev.jetlane.binding.RecordCodec;
 import dev.jetlane.engine.event.SourceRecord;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -29,10 +30,10 @@ final class RecordWords {
 
     private RecordWords() {}
 
-    static Stream<String> possibleKeys(SourceRecord record) {
+    static Stream<String> possibleKeys(SourceRecord record, RecordCodec records) {
         var values = new LinkedHashSet<String>();
-        add(record.key(), values);
-        add(record.value(), values);
+        add(records.shownKey(record.key()), values);
+        add(records.shownValue(record.value()), values);
         List<String> parts = values.stream().limit(MAX_PAIRED).toList();
         return Stream.concat(
                 values.stream(), parts.stream().flatMap(first -> parts.stream().map(second -> Key.of(first, second))));

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.api.Decoder;
 import dev.jetlane.api.Functions;
+import dev.jetlane.api.TryAgainLater;
 import dev.jetlane.api.spec.EventsSpec;
 import dev.jetlane.api.spec.Format;
 import dev.jetlane.binding.Binding;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import tools.jackson.databind.JsonNode;
 
 /** Reads records for one branch of a plan. Thread-safe, as far as the application's functions are. */
-public final class EventReader<E> {
+public final class EventReader<E> implements ItemReader<E> {
     private static final int MAX_EVENT_BYTES = 3 << 20;
     private static final int MAX_USER_BYTES = 2 << 20;
     private static final long MAX_AHEAD_MILLIS = Duration.ofMinutes(10).toMillis();
@@ -51,8 +52,8 @@ public final class EventReader<E> {
     public EventReader(EventsSpec<E> spec, Demand demand, int branch, Binding binding) {
         this.format = spec.format();
         this.decoder = format.first() instanceof Format.Json<?> json
-                ? binding.input(json.type(), spec.timeRules())::read
-                : ((Format.Bytes<?>) format.first()).decoder();
+                ? binding.records().decoder(json.type(), binding.input(json.type(), spec.timeRules()))
+                : binding.records().decoder(((Format.Bytes<?>) format.first()).decoder());
         this.keyOf = spec.key();
         this.timeOf = spec.time();
         this.demand = demand;
@@ -62,11 +63,7 @@ public final class EventReader<E> {
         this.recordKeys = new RecordKeys(binding);
     }
 
-    /**
-     * Adds the record's items, or those that it says are meant. Whatever goes wrong makes a rejection.
-     *
-     * @param path what the items' paths begin with
-     */
+    @Override
     public void read(SourceRecord record, String path, Reading reading, List<? super Item<E>> items) {
         try {
             if (record.value() == null) {
@@ -152,7 +149,7 @@ public final class EventReader<E> {
         throw new Unreadable("The event differs each time that it is read");
     }
 
-    /** Whether a deletion under this event's record key would miss the event's row. */
+    @Override
     public boolean hasForeignKey(Item.Event<?> event) {
         SourceRecord record = event.source();
         if (demand != Demand.EVENTS_OR_DELETIONS
@@ -166,7 +163,7 @@ public final class EventReader<E> {
     }
 
     private Item<E> event(SourceRecord record, E event, @Nullable Instant inherited, Reading reading) {
-        Object named = keyOf == null ? RecordKeys.text(record) : keyOf.from(event);
+        Object named = keyOf == null ? recordKeys.text(record) : keyOf.from(event);
         if (named == null) {
             throw new Unreadable("The event has no key");
         }
@@ -187,7 +184,7 @@ public final class EventReader<E> {
         if (demand != Demand.EVENTS_OR_DELETIONS) {
             throw new Unreadable("The record has no value; declare deleteOnNull if that should delete a row");
         }
-        String text = RecordKeys.text(record);
+        String text = recordKeys.text(record);
         JsonNode json = keyOf == null ? null : recordKeys.json(record);
         String key = json == null ? text : reading.foreignKeys() ? null : rowKey(json);
         if (key == null) {
@@ -212,6 +209,8 @@ public final class EventReader<E> {
             Object key = requireNonNull(keyOf)
                     .from(asEvent(decoder.decode(json.toString().getBytes(UTF_8))));
             return key == null ? null : key.toString();
+        } catch (TryAgainLater e) {
+            throw e;
         } catch (Exception notAWholeEvent) {
             return RecordKeys.onlyValue(json);
         }

@@ -6,7 +6,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What differs between kinds of fold. Any method may throw whatever the application's code throws. Thread-safe. */
-public sealed interface Folder<E, S> permits StateFolder, LatestFolder {
+public sealed interface Folder<E, S> permits StateFolder, LatestFolder, TableFolder {
     /** The state after the event, which may be the same object changed; null where the event changes nothing. */
     @Nullable
     S add(@Nullable S state, Item.Event<E> event);

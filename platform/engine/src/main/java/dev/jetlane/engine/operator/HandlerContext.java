@@ -102,7 +102,7 @@ final class HandlerContext implements Context {
         if (outputs.size() == MAX_EMITS) {
             throw new Unreadable("One call emits more than %d records".formatted(MAX_EMITS));
         }
-        byte[] bytes = value == null ? null : Output.requireFit(rules.binding.recordValue(value));
+        byte[] bytes = value == null ? null : Output.valueFor(topic, recordKey, value, rules.binding);
         outputs.add(new Output(topic, recordKey == null ? null : Keys.requireUsable(recordKey), bytes, Map.of()));
     }
 

@@ -1,5 +1,8 @@
 package dev.jetlane.engine.operator;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.jetlane.binding.Binding;
 import dev.jetlane.binding.Unreadable;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -19,6 +22,12 @@ public record Output(
 
     public Output(String topic, @Nullable String key, byte @Nullable [] value, Map<String, String> headers) {
         this(topic, key, value, headers, null);
+    }
+
+    /** The value in the topic's registered schema, where it has one. Refuses a key or a value that does not fit. */
+    static byte[] valueFor(String topic, @Nullable String key, Object value, Binding binding) {
+        var unused = binding.records().writeKey(topic, key);
+        return requireFit(requireNonNull(binding.records().writeValue(topic, binding.recordValue(value))));
     }
 
     /** Refuses a value that a user's topic would. */

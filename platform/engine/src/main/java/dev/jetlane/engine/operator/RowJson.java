@@ -22,6 +22,7 @@ record RowJson(Binding binding) {
         if (json.length > MAX_BYTES) {
             throw new Unreadable("The row would have %d bytes; the limit is %d".formatted(json.length, MAX_BYTES));
         }
+        binding.records().requireRowFits(json);
         return Entry.asRow(json);
     }
 }

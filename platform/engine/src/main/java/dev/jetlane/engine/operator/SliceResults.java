@@ -26,7 +26,7 @@ public record SliceResults<S>(
                 return null;
             }
             if (topic != null) {
-                return Output.requireFit(binding.recordValue(result));
+                return Output.valueFor(topic, slice.key(), result, binding);
             }
             Keys.requireUsable(SliceKeys.of(slice.key(), slice.start()));
             return new RowJson(binding).write(result);

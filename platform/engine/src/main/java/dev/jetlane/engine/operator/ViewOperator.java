@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * One row for each key. A row is a function of its state alone: where that function fails, the state stays, and the key
  * has a failure in place of a row until its state changes.
  */
-public final class ViewOperator<E, S> implements Operator<E> {
+public sealed class ViewOperator<E, S> implements Operator<E> permits TableOperator {
     /** How long a deleted key is remembered at the least, to outrank events that were written before the deletion. */
     private static final long DELETED_AGE = Duration.ofDays(1).toMillis();
 
@@ -29,7 +29,7 @@ public final class ViewOperator<E, S> implements Operator<E> {
     private final Activity activity;
     private final @Nullable Duration expiry;
     private final EntryTally tally = new EntryTally();
-    private final Cells<E, S> cells;
+    final Cells<E, S> cells;
     private final Schedule rows = new Schedule();
     private final Schedule deletions = new Schedule();
     private Frontier frontier = Frontier.START;

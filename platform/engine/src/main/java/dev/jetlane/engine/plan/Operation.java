@@ -3,6 +3,7 @@ package dev.jetlane.engine.plan;
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.api.spec.WindowShape;
+import dev.jetlane.binding.debezium.TableChange;
 import dev.jetlane.engine.event.Keys;
 import dev.jetlane.engine.operator.DerivedOperator;
 import dev.jetlane.engine.operator.DerivedRules;
@@ -15,6 +16,8 @@ import dev.jetlane.engine.operator.SessionOperator;
 import dev.jetlane.engine.operator.ShardSetting;
 import dev.jetlane.engine.operator.SliceKeys;
 import dev.jetlane.engine.operator.Slicing;
+import dev.jetlane.engine.operator.TableFolder;
+import dev.jetlane.engine.operator.TableOperator;
 import dev.jetlane.engine.operator.ViewOperator;
 import dev.jetlane.engine.operator.WindowOperator;
 import dev.jetlane.engine.operator.WindowRowsOperator;
@@ -50,6 +53,14 @@ public sealed interface Operation<E> {
         @Override
         public Operator<E> operator(ShardSetting setting) {
             return new ViewOperator<>(folder, expiry, setting.activity());
+        }
+    }
+
+    /** One row for each of a database table's. */
+    record Mirror(TableFolder folder) implements Operation<TableChange> {
+        @Override
+        public Operator<TableChange> operator(ShardSetting setting) {
+            return new TableOperator(folder, setting.activity());
         }
     }
 

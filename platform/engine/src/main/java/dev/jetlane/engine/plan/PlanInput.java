@@ -3,6 +3,7 @@ package dev.jetlane.engine.plan;
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.EventReader;
 import dev.jetlane.engine.event.Item;
+import dev.jetlane.engine.event.ItemReader;
 import dev.jetlane.engine.event.SourceRecord;
 import java.util.List;
 import java.util.Objects;
@@ -16,9 +17,9 @@ import org.jspecify.annotations.Nullable;
 public record PlanInput<E>(String topic, List<Branch<E>> branches, boolean decided) {
     /** It reads only the events of the command that it names, if it names one. */
     public record Branch<E>(
-            EventReader<? extends E> reader, @Nullable String command) {}
+            ItemReader<? extends E> reader, @Nullable String command) {}
 
-    static <E> PlanInput<E> of(String topic, EventReader<? extends E> reader) {
+    static <E> PlanInput<E> of(String topic, ItemReader<? extends E> reader) {
         return new PlanInput<>(topic, List.of(new Branch<>(reader, null)), false);
     }
 

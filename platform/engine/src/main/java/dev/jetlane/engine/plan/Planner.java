@@ -10,13 +10,18 @@ import dev.jetlane.api.spec.ViewSpec;
 import dev.jetlane.api.spec.WindowFold;
 import dev.jetlane.api.spec.WindowSpec;
 import dev.jetlane.binding.Binding;
+import dev.jetlane.binding.debezium.ChangeEvents;
+import dev.jetlane.binding.debezium.TableChange;
+import dev.jetlane.binding.debezium.TableRows;
 import dev.jetlane.engine.event.EventReader;
+import dev.jetlane.engine.event.TableReader;
 import dev.jetlane.engine.operator.DerivedRules;
 import dev.jetlane.engine.operator.Folder;
 import dev.jetlane.engine.operator.HandlerRules;
 import dev.jetlane.engine.operator.LatestFolder;
 import dev.jetlane.engine.operator.SliceResults;
 import dev.jetlane.engine.operator.StateFolder;
+import dev.jetlane.engine.operator.TableFolder;
 import dev.jetlane.engine.operator.WindowRules;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -36,6 +41,9 @@ record Planner(OwnTopics own, Binding binding) {
         }
         if (view.body() instanceof ViewBody.Folded<?, ?> folded) {
             return folded(view, folded);
+        }
+        if (view.body() instanceof ViewBody.Mirrored<?> table) {
+            return mirrored(view, table);
         }
         return view.body() instanceof ViewBody.Handled<?, ?> handled
                 ? handled(view, handled)
@@ -67,6 +75,13 @@ record Planner(OwnTopics own, Binding binding) {
 
     private <E, S> Folder<E, S> folder(Aggregation.Fold<E, S, ?> fold) {
         return StateFolder.folding(fold.create(), fold.add(), fold.row()::from, binding);
+    }
+
+    private Plan<TableChange> mirrored(ViewSpec<?> view, ViewBody.Mirrored<?> table) {
+        var events = new ChangeEvents(binding);
+        var rows = new TableRows(table.rowType(), table.events().timeRules(), binding);
+        PlanInput<TableChange> input = PlanInput.of(table.events().topic(), new TableReader(events));
+        return plan(view, List.of(input), new Operation.Mirror(new TableFolder(events, rows, binding)), List.of());
     }
 
     private Plan<Object> handled(ViewSpec<?> view, ViewBody.Handled<?, ?> body) {

@@ -1,5 +1,6 @@
 package dev.jetlane.engine.stored;
 
+import dev.jetlane.binding.Frame;
 import java.io.Serializable;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -10,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 public record RecordDigest(long offset, long timestamp, int checksum) implements Serializable {
     public static RecordDigest of(long offset, long timestamp, byte @Nullable [] key, byte @Nullable [] value) {
         var checksum = new CRC32C();
-        Stream.of(key, value).filter(Objects::nonNull).forEach(checksum::update);
+        Stream.of(key, value).filter(Objects::nonNull).map(Frame::asSent).forEach(checksum::update);
         return new RecordDigest(offset, timestamp, (int) checksum.getValue());
     }
 

@@ -2,11 +2,15 @@ package dev.jetlane.messaging.subscription;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.jetlane.api.TryAgainLater;
+import dev.jetlane.binding.RecordCodec;
 import dev.jetlane.messaging.ledger.Ledger;
 import dev.jetlane.messaging.ledger.LedgerRecord;
 import dev.jetlane.state.Broker;
+import dev.jetlane.state.FramedRecords;
 import dev.jetlane.state.StoredLetter;
 import dev.jetlane.state.TopicInfo;
+import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -23,6 +27,7 @@ import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.WakeupException;
+import org.jspecify.annotations.Nullable;
 
 /** Reads for a ledger what it wants from the topic and from the dead letters. */
 final class RecordFetcher implements AutoCloseable {
@@ -36,6 +41,8 @@ final class RecordFetcher implements AutoCloseable {
     private final Map<Integer, Long> positions = new HashMap<>();
     private final TopicPartition deadLetters;
     private final LongPredicate isDiscarded;
+    private final RecordCodec codec;
+    private final Map<Integer, String> waits = new HashMap<>();
     private final Map<Integer, Landmarks.RecordMark> marks;
     private final Map<Integer, Landmarks.EpochPosition> epochs;
 
@@ -47,6 +54,7 @@ final class RecordFetcher implements AutoCloseable {
             Landmarks landmarks,
             LongPredicate isDiscarded) {
         this.isDiscarded = isDiscarded;
+        this.codec = broker.records();
         this.marks = new HashMap<>(landmarks.records());
         this.epochs = new HashMap<>(landmarks.positions());
         this.ledger = ledger;
@@ -128,8 +136,17 @@ final class RecordFetcher implements AutoCloseable {
 
     private void advance(
             int source, List<ConsumerRecord<byte[], byte[]>> records, OffsetAndMetadata next, LongSupplier clock) {
-        long from = requireNonNull(positions.put(source, next.offset()));
-        ledger.accept(source, from, items(source, records), next.offset(), clock.getAsLong());
+        long from = requireNonNull(positions.get(source));
+        List<LedgerRecord> items = items(source, records);
+        if (waits.containsKey(source)) {
+            long stop = records.get(items.size()).offset();
+            ledger.accept(source, from, items, stop, clock.getAsLong());
+            seek(source, stop);
+            Waiting.pause(Waiting.STEP);
+            return;
+        }
+        positions.put(source, next.offset());
+        ledger.accept(source, from, items, next.offset(), clock.getAsLong());
         if (source != Ledger.REPLAYS && next.offset() == ledger.frontier(source)) {
             next.leaderEpoch()
                     .ifPresent(epoch -> epochs.put(source, new Landmarks.EpochPosition(next.offset(), epoch)));
@@ -152,12 +169,25 @@ final class RecordFetcher implements AutoCloseable {
         return partition.equals(deadLetters) ? Ledger.REPLAYS : partition.partition();
     }
 
+    /** It stops before a record whose schema cannot be had now. Dead letters are stored as they were delivered. */
     private List<LedgerRecord> items(int source, List<ConsumerRecord<byte[], byte[]>> records) {
+        waits.remove(source);
         var items = new ArrayList<LedgerRecord>(records.size());
         for (ConsumerRecord<byte[], byte[]> record : records) {
             long at = record.offset();
             if (source != Ledger.REPLAYS) {
-                items.add(new LedgerRecord(at, source, at, record.timestamp(), record.key(), record.value()));
+                try {
+                    items.add(new LedgerRecord(
+                            at,
+                            source,
+                            at,
+                            record.timestamp(),
+                            codec.shownKey(FramedRecords.key(record)),
+                            codec.shownValue(FramedRecords.value(record))));
+                } catch (TryAgainLater why) {
+                    waits.put(source, "It waits. " + why.getMessage());
+                    break;
+                }
             } else if (!isDiscarded.test(at)) {
                 StoredLetter.from(record)
                         .ifPresent(letter -> items.add(new LedgerRecord(
@@ -170,6 +200,12 @@ final class RecordFetcher implements AutoCloseable {
             }
         }
         return items;
+    }
+
+    /** Why a partition is not being read, or null. */
+    @Nullable
+    String problem() {
+        return waits.values().stream().findAny().orElse(null);
     }
 
     /** Those of the newest records that the ledger has taken in. */

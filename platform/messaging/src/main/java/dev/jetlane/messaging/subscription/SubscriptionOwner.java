@@ -33,7 +33,6 @@ final class SubscriptionOwner implements SubscriptionWork {
     private static final int MAX_RECORDS = 20_000;
 
     private static final long MAX_BYTES = 16 << 20;
-    /** Jet can cancel the job only between two stretches of work. */
 
     /** Compaction can leave last offsets that no fetch returns, so the backlog may never seem read. */
     private static final long LONGEST_WARM_UP_MILLIS = 5_000;
@@ -215,7 +214,7 @@ final class SubscriptionOwner implements SubscriptionWork {
                 reports.put(
                         request.address(),
                         request.kind() == OwnerRequest.Kind.REPORT
-                                ? report(deadLetters.count())
+                                ? report(deadLetters.count(), fetcher.problem())
                                 : emptyDeadLetters(request));
             }
         }
@@ -234,7 +233,7 @@ final class SubscriptionOwner implements SubscriptionWork {
     private OwnerResponse.Report emptyDeadLetters(OwnerRequest request) {
         if (lastEmptying == null || !lastEmptying.getKey().equals(request.address())) {
             long letters = deadLetters.empty(request.kind() == OwnerRequest.Kind.DISCARD);
-            lastEmptying = Map.entry(request.address(), report(letters));
+            lastEmptying = Map.entry(request.address(), report(letters, null));
         }
         return lastEmptying.getValue();
     }
@@ -258,9 +257,9 @@ final class SubscriptionOwner implements SubscriptionWork {
         }
     }
 
-    private OwnerResponse.Report report(long letters) {
+    private OwnerResponse.Report report(long letters, @Nullable String problem) {
         return new OwnerResponse.Report(
-                ledger.progress(), unread(), letters, ledger.replayedUpTo(), missed(), outcomes, null);
+                ledger.progress(), unread(), letters, ledger.replayedUpTo(), missed(), outcomes, problem);
     }
 
     private long unread() {

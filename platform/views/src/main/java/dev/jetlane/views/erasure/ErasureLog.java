@@ -77,7 +77,7 @@ public final class ErasureLog {
     }
 
     public ErasedKeys read() {
-        var keys = new ErasedKeys(digests());
+        var keys = new ErasedKeys(digests(), broker.records());
         readOn(keys);
         return keys;
     }

@@ -4,6 +4,8 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.map.EntryProcessor;
 import com.hazelcast.map.IMap;
 import com.hazelcast.topic.ITopic;
+import dev.jetlane.api.TryAgainLater;
+import dev.jetlane.binding.RecordCodec;
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.stored.LetterCursor;
 import dev.jetlane.views.layout.ViewId;
@@ -79,6 +81,17 @@ public final class ViewExchange {
     /** It shows for a few seconds, so repeat it while it lasts. Does not block. */
     public void problem(String text) {
         var unused = map.setAsync(key("problem"), text, PROBLEM_SECONDS, TimeUnit.SECONDS);
+    }
+
+    /** Shows the reason as the problem, and lets a moment pass. Throws it on an interrupt. */
+    public void awaitOutside(TryAgainLater why) {
+        problem("It waits. " + why.getMessage());
+        try {
+            Thread.sleep(RecordCodec.Patience.STEP.toMillis());
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw why;
+        }
     }
 
     public @Nullable String problem() {

@@ -1,6 +1,7 @@
 package dev.jetlane.views.job;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.jetlane.api.TryAgainLater;
 import dev.jetlane.engine.event.Activity;
 import dev.jetlane.state.JobFailure;
 import dev.jetlane.threads.Daemons;
@@ -47,6 +48,7 @@ final class CodeRunner implements AutoCloseable {
     private final ThreadPoolExecutor executor;
     private volatile @Nullable Thread thread;
     private volatile boolean closed;
+    private volatile boolean waited;
     private Activity.@Nullable Sample lastSample;
     private int stillFor;
 
@@ -122,9 +124,16 @@ final class CodeRunner implements AutoCloseable {
         return resource;
     }
 
+    /** Shows why the code cannot go on, and returns when it may try again. */
+    void await(TryAgainLater why) {
+        waited = true;
+        exchange.awaitOutside(why);
+    }
+
     private void watch() {
         Activity.Sample sample = activity.sample().orElse(null);
-        stillFor = sample != null && sample.equals(lastSample) ? stillFor + 1 : 0;
+        stillFor = sample != null && sample.equals(lastSample) && !waited ? stillFor + 1 : 0;
+        waited = false;
         lastSample = sample;
         Thread running = thread;
         if (sample != null && running != null && stillFor >= STUCK_SECONDS) {

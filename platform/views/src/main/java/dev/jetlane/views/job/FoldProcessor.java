@@ -51,7 +51,13 @@ final class FoldProcessor implements Processor {
             }
             writing = own.submit(() -> {
                 WriterStart.run(
-                        seat, seat.topics().plan(own.keep(code.open(member)).spec()), own, inbox);
+                        seat,
+                        seat.topics()
+                                .plan(
+                                        own.keep(code.open(member)).spec(),
+                                        seat.broker().records(own::await)),
+                        own,
+                        inbox);
                 return seat;
             });
         } catch (RuntimeException e) {

@@ -1,8 +1,11 @@
 package dev.jetlane.views.job;
 
+import static java.util.Objects.requireNonNull;
+
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.jet.core.Outbox;
 import com.hazelcast.jet.core.Processor;
+import dev.jetlane.api.TryAgainLater;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.shard.Mark;
 import dev.jetlane.internals.CoreKafkaSource;
@@ -20,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.BlockingQueue;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A reader's thread. It runs Jet's Kafka source, whose projection decodes each record while that is still in the
@@ -46,6 +50,7 @@ final class ReaderLoop {
     private final ViewExchange exchange;
     private final Map<Integer, Mark> lastOfRecords = new HashMap<>();
     private final Map<Integer, Mark> lastOfGaps = new HashMap<>();
+    private @Nullable RecordDecoding<?> decoding;
     private long now;
     private long markedAt;
     private long repeatedAt;
@@ -62,9 +67,11 @@ final class ReaderLoop {
     void run(SpecSource code, Outbox unused, BlockingQueue<List<RoutedItem>> batches) throws Exception {
         HazelcastInstance member = context.hazelcastInstance();
         RunStart start = awaitStart();
-        Plan<?> plan = new ViewTopics(Broker.of(member).namespace(), layout.id())
-                .plan(runner.keep(code.open(member)).spec());
+        Broker broker = Broker.of(member);
+        Plan<?> plan = new ViewTopics(broker.namespace(), layout.id())
+                .plan(runner.keep(code.open(member)).spec(), broker.records(why -> await(why, batches)));
         RecordDecoding<?> own = new RecordDecoding<>(plan, input, start, runner.activity());
+        decoding = own;
         SourceConsumer consumer = runner.keep(new SourceConsumer(context, layout, input, start));
         Processor source =
                 CoreKafkaSource.of(layout.sources().get(input).name(), consumer, record -> own.read(record, now));
@@ -85,6 +92,16 @@ final class ReaderLoop {
             }
         }
         throw new InterruptedException();
+    }
+
+    /** The records before the one that must wait go on to their rows. */
+    private void await(TryAgainLater why, BlockingQueue<List<RoutedItem>> batches) {
+        RecordDecoding<?> own = requireNonNull(decoding);
+        if (own.gathered() == 0 || (batches.remainingCapacity() > 0 && batches.add(own.takeItems()))) {
+            now = System.currentTimeMillis();
+            publish(own.takeMarks(), List.of());
+        }
+        runner.await(why);
     }
 
     /** A run that has a problem reads nothing, until it is replaced. */

@@ -6,6 +6,7 @@ import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.shard.Mark;
 import dev.jetlane.engine.shard.Router;
 import dev.jetlane.engine.stored.ShardProgress;
+import dev.jetlane.state.FramedRecords;
 import dev.jetlane.views.exchange.RunStart;
 import dev.jetlane.views.letters.LetterTopic;
 import java.util.ArrayList;
@@ -64,8 +65,8 @@ final class RecordDecoding<E> {
                 record.partition(),
                 record.offset(),
                 record.timestamp(),
-                record.key(),
-                record.value(),
+                FramedRecords.key(record),
+                FramedRecords.value(record),
                 withHeaders ? LetterTopic.headersUnder("", record) : Map.of(),
                 "");
     }

@@ -119,7 +119,10 @@ final class RowFeed {
                     .filter(entry -> entry.row() != null)
                     .forEach(entry -> {
                         byte[] json = requireNonNull(entry.json());
-                        if (!UUID.nameUUIDFromBytes(json).equals(published.remove(entry.key()))) {
+                        UUID known = published.remove(entry.key());
+                        if (known == null
+                                || !known.equals(
+                                        digest(requireNonNull(broker.records().writeValue(topic, json))))) {
                             send.accept(entry.key(), json);
                         }
                     });
@@ -137,16 +140,19 @@ final class RowFeed {
             Records.read(broker, partition, 0, record -> {
                 Header author = record.headers().lastHeader(VIEW_HEADER);
                 if (author != null && Arrays.equals(author.value(), view) && record.key() != null) {
-                    String key = new String(record.key(), UTF_8);
+                    String key = broker.records().keyText(record.key());
                     if (own.contains(plan.operation().shardOfRow(key, layout.shards()))) {
-                        rows.compute(
-                                key,
-                                (same, old) -> record.value() == null ? null : UUID.nameUUIDFromBytes(record.value()));
+                        rows.compute(key, (same, old) -> record.value() == null ? null : digest(record.value()));
                     }
                 }
                 return true;
             });
         }
         return rows;
+    }
+
+    /** A row is the same in a later schema, as long as its JSON is. */
+    private UUID digest(byte[] value) {
+        return UUID.nameUUIDFromBytes(broker.records().json(value));
     }
 }

@@ -1,7 +1,9 @@
 package dev.jetlane.views.layout;
 
 import dev.jetlane.api.spec.FoldSpec;
+import dev.jetlane.api.spec.ViewSpec;
 import dev.jetlane.binding.Binding;
+import dev.jetlane.binding.RecordCodec;
 import dev.jetlane.engine.plan.OwnTopics;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.state.Namespace;
@@ -23,7 +25,8 @@ public record ViewTopics(Namespace namespace, ViewId id) implements OwnTopics {
     }
 
     /** Makes readers and writers for the declaration's classes, so keep the result. */
-    public Plan<?> plan(FoldSpec spec) {
-        return Plan.of(spec, this, new Binding());
+    public Plan<?> plan(FoldSpec spec, RecordCodec records) {
+        String changes = spec instanceof ViewSpec<?> view ? view.changesTopic() : null;
+        return Plan.of(spec, this, new Binding(records.withRowsIn(changes)));
     }
 }

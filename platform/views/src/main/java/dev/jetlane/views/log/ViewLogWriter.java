@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CanIgnoreReturnValue;
+import dev.jetlane.binding.RecordCodec;
+import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.operator.Output;
 import dev.jetlane.engine.shard.Commit;
 import dev.jetlane.engine.stored.Block;
@@ -28,6 +30,7 @@ public final class ViewLogWriter implements AutoCloseable {
     private final Broker broker;
     private final String topic;
     private final Signer signer;
+    private final RecordCodec records;
     private final FencedProducer producer;
 
     /** By shard, the first block of the copy of its entries that is being written. */
@@ -40,6 +43,7 @@ public final class ViewLogWriter implements AutoCloseable {
         this.topic = topic;
         this.signer = broker.signer(topic);
         this.producer = producer;
+        this.records = broker.records();
     }
 
     public void write(Commit.ShardWrite write) {
@@ -62,8 +66,14 @@ public final class ViewLogWriter implements AutoCloseable {
 
     /** It is stamped with the present: with its slice's time, the result of an old backlog would fall to retention at once. */
     public void publish(Output output) {
-        byte[] key = output.key() == null ? null : output.key().getBytes(UTF_8);
-        var record = new ProducerRecord<>(output.topic(), null, output.timestamp(), key, output.value());
+        // A command's event is read back as its class, so a schema's conversions must not come between.
+        RecordCodec codec = output.headers().containsKey(AskedCommand.NAME_HEADER) ? RecordCodec.PLAIN : records;
+        var record = new ProducerRecord<>(
+                output.topic(),
+                null,
+                output.timestamp(),
+                codec.writeKey(output.topic(), output.key()),
+                codec.writeValue(output.topic(), output.value()));
         output.headers().forEach((name, value) -> record.headers().add(name, value.getBytes(UTF_8)));
         send(record);
     }

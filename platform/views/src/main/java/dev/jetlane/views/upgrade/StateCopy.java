@@ -18,6 +18,7 @@ import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.ShardProgress;
 import dev.jetlane.engine.stored.TopicPosition;
 import dev.jetlane.state.Broker;
+import dev.jetlane.state.FramedRecords;
 import dev.jetlane.state.Records;
 import dev.jetlane.views.layout.ViewId;
 import dev.jetlane.views.layout.ViewLayout;
@@ -108,8 +109,8 @@ public final class StateCopy {
                         record.partition(),
                         record.offset(),
                         record.timestamp(),
-                        record.key(),
-                        record.value())));
+                        FramedRecords.key(record),
+                        FramedRecords.value(record))));
         return samples;
     }
 

@@ -30,6 +30,14 @@ public sealed interface ViewBody<R> {
         }
     }
 
+    /** The rows of a database table, from Debezium's events. */
+    record Mirrored<R>(EventsSpec<byte[]> events, Class<R> rowType) implements ViewBody<R> {
+        @Override
+        public List<EventsSpec<?>> inputs() {
+            return List.of(events);
+        }
+    }
+
     /** A window's results. */
     record Windowed<R>(WindowFold<?, ?> fold) implements ViewBody<R> {
         @Override

@@ -1,0 +1,5 @@
+/** Avro to and from JSON. */
+@NullMarked
+package dev.jetlane.formats.avro;
+
+import org.jspecify.annotations.NullMarked;

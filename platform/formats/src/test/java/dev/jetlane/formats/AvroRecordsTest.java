@@ -1,0 +1,200 @@
+package dev.jetlane.formats;
+
+import java.util.Arrays;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import dev.jetlane.binding.Binding;
+import java.io.ByteArrayOutputStream;
+import java.nio.ByteBuffer;
+import dev.jetlane.binding.debezium.ChangeEvents;
+import java.util.stream.Collectors;
+import org.junit.jupiter.params.provider.CsvSource;
+import dev.jetlane.api.Decoder;
+import dev.jetlane.binding.Frame;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.stream.IntStream;
+import dev.jetlane.api.Key;
+import java.util.List;
+import java.time.LocalDate;
+import org.junit.jupiter.params.ParameterizedTest;
+import java.util.Random;
+import dev.jetlane.binding.RecordCodec;
+import dev.jetlane.binding.debezium.TableChange;
+import org.junit.jupiter.api.Test;
+import dev.jetlane.api.spec.TimeRules;
+import java.util.UUID;
+import dev.jetlane.binding.Unreadable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.io.DecoderFactory;
+import org.apache.avro.io.EncoderFactory;
+import org.apache.avro.util.RandomData;
+import org.junit.jupiter.api.AutoClose;
+
+/** Avro's own library stands on the other side. */
+class AvroRecordsTest {
+    private static final String SALE = """
+            {"type":"record","name":"Sale","fields":[
+             {"name":"sale_id","type":{"type":"string","logicalType":"uuid"}},
+             {"name":"price","type":{"type":"bytes","logicalType":"decimal","precision":20,"scale":2}},
+             {"name":"at","type":{"type":"long","logicalType":"timestamp-micros"}},
+             {"name":"day","type":{"type":"int","logicalType":"date"}},
+             {"name":"note","type":["null","string"],"default":null},
+             {"name":"kind","type":{"type":"enum","name":"Kind","symbols":["SHOP","WEB"]},"default":"WEB"}]}""";
+    private static final String JSON = """
+            {"sale_id":"00000000-0000-0000-0000-000000000007","price":-123456789012345678.90,\
+            "at":"1969-12-31T23:59:59.000001Z","day":"2024-02-29","note":"é\\"\\n","kind":"SHOP"}""";
+
+    @AutoClose
+    private final SchemaServer registry = new SchemaServer();
+
+    private final RecordCodec codec = registry.codec();
+
+    enum Kind { SHOP, WEB }
+
+    record Sale(UUID saleId, BigDecimal price, Instant at, LocalDate day, String note, Kind kind) {}
+
+    private static byte[] written(int id, Schema schema, Object value) throws IOException {
+        var out = new ByteArrayOutputStream();
+        new GenericDatumWriter<>(schema).write(value, EncoderFactory.get().directBinaryEncoder(out, null));
+        return Frame.around(id, out.toByteArray());
+    }
+
+    private static Object read(Schema schema, byte[] framed) throws IOException {
+        return new GenericDatumReader<>(schema).read(null, DecoderFactory.get().binaryDecoder(framed, 5, framed.length - 5, null));
+    }
+
+    private static byte[] sale(int id) throws IOException {
+        Schema schema = new Schema.Parser().parse(SALE);
+        var sale = new GenericData.Record(schema);
+        sale.put("sale_id", new UUID(0, 7).toString());
+        sale.put("price", ByteBuffer.wrap(new BigInteger("-12345678901234567890").toByteArray()));
+        sale.put("at", -999_999L);
+        sale.put("day", 19_782);
+        sale.put("note", "é\"\n");
+        sale.put("kind", new GenericData.EnumSymbol(schema.getField("kind").schema(), "SHOP"));
+        return written(id, schema, sale);
+    }
+
+    @Test
+    void aRecordGivesWhatTheSameDataInJsonGives() throws Exception {
+        byte[] framed = sale(registry.register("sales-value", "AVRO", SALE));
+        Decoder<Sale> decoder = codec.decoder(Sale.class, new Binding().input(Sale.class, TimeRules.UNDECLARED));
+
+        assertThat(codec.json(framed)).asString(UTF_8).isEqualTo(JSON);
+        assertThat(decoder.decode(framed)).isEqualTo(decoder.decode(JSON.getBytes(UTF_8)));
+        assertThat(codec.writeValue("sales", JSON.getBytes(UTF_8))).isEqualTo(framed);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            678.90       | 678.901      | Field 'price': -123456789012345678.901 is not a decimal with up to 2 places
+            SHOP         | PHONE        | is not one of [SHOP, WEB]
+            "note"       | "remark"     | It has no field 'remark'
+            "day":"2024-02-29", | ''    | The field 'day' is missing
+            """)
+    void whatWouldBeLostInWritingIsRefused(String right, String wrong, String reason) {
+        registry.register("sales-value", "AVRO", SALE);
+
+        assertThatThrownBy(() -> codec.writeValue("sales", JSON.replace(right, wrong).getBytes(UTF_8)))
+                .isInstanceOf(Unreadable.class)
+                .hasMessageContainingAll("sales-value", reason);
+    }
+
+    @Test
+    void randomRecordsOfRandomSchemasComeBackEqual() throws IOException {
+        for (int seed = 0; seed < 40; seed++) {
+            String text = record(new Random(seed), new AtomicInteger(), 0);
+            Schema schema = new Schema.Parser().parse(text);
+            int id = registry.register("t%d-value".formatted(seed), "AVRO", text);
+            for (Object value : new RandomData(schema, 10, seed)) {
+                byte[] framed = written(id, schema, value);
+                byte[] again = codec.writeValue("t" + seed, codec.json(framed));
+
+                assertThat(read(schema, again)).as(text).isEqualTo(read(schema, framed));
+            }
+        }
+    }
+
+    private static String record(Random random, AtomicInteger names, int depth) {
+        return IntStream.rangeClosed(0, random.nextInt(5))
+                .mapToObj(i -> "{\"name\":\"f%d\",\"type\":%s}".formatted(i, type(random, names, depth + 1, true)))
+                .collect(Collectors.joining(",", "{\"type\":\"record\",\"name\":\"R%d\",\"fields\":[".formatted(names.incrementAndGet()), "]}"));
+    }
+
+    private static String type(Random random, AtomicInteger names, int depth, boolean union) {
+        List<String> plain = List.of("boolean", "int", "long", "float", "double", "string", "bytes");
+        return switch (depth > 3 ? -1 : random.nextInt(union ? 10 : 9)) {
+            case 0 -> record(random, names, depth);
+            case 1 -> "{\"type\":\"array\",\"items\":%s}".formatted(type(random, names, depth + 1, true));
+            case 2 -> "{\"type\":\"map\",\"values\":%s}".formatted(type(random, names, depth + 1, true));
+            case 3 -> "{\"type\":\"enum\",\"name\":\"E%d\",\"symbols\":[\"A\",\"B\"]}".formatted(names.incrementAndGet());
+            case 4 -> "{\"type\":\"fixed\",\"name\":\"X%d\",\"size\":5}".formatted(names.incrementAndGet());
+            case 9 -> "[\"null\",%s]".formatted(type(random, names, depth + 1, false));
+            default -> '"' + plain.get(random.nextInt(plain.size())) + '"';
+        };
+    }
+
+    @Test
+    void damagedRecordsAreReadOrRefusedAndNeverFail() throws IOException {
+        byte[] whole = sale(registry.register("sales-value", "AVRO", SALE));
+        var random = new Random(1);
+        int refused = 0;
+        for (int round = 0; round < 5000; round++) {
+            byte[] damaged = Arrays.copyOf(whole, whole.length - random.nextInt(2));
+            damaged[random.nextInt(5, damaged.length)] = (byte) random.nextInt();
+            try {
+                assertThat(codec.json(damaged)).startsWith('{');
+            } catch (Unreadable e) {
+                refused++;
+            }
+        }
+        assertThat(refused).isBetween(2000, 4900);
+    }
+
+    @Test
+    void aFewBytesThatStandForAnEndlessListAreRefused() {
+        int id = registry.register("t-value", "AVRO", "{\"type\":\"array\",\"items\":\"null\"}");
+
+        assertThatThrownBy(() -> codec.json(Frame.around(id, new byte[] {-2, -1, -1, -1, -1, -1, 1, 0})))
+                .hasMessageContaining("more than 8388608 bytes");
+    }
+
+    @Test
+    void keysOfSeveralFieldsAndReferencesGoBothWays() {
+        registry.register("Place", "AVRO", "{\"type\":\"enum\",\"name\":\"Place\",\"symbols\":[\"EU\",\"US\"]}");
+        registry.register("t-key", "AVRO", """
+                {"type":"record","name":"K","fields":[{"name":"place","type":"Place"},{"name":"id","type":"long"},{"name":"sku","type":"string"}]}""", "Place");
+
+        byte[] key = codec.writeKey("t", Key.of("US", 7, "a/b"));
+
+        assertThat(key).endsWith(2, 14, 6, 'a', '/', 'b');
+        assertThat(codec.keyText(key)).isEqualTo("US/7/a%2Fb");
+        assertThatThrownBy(() -> codec.writeKey("t", "US/007/a")).hasMessageContaining("would change the key");
+    }
+
+    @Test
+    void debeziumsTypesAreKnownByTheirConnectNames() {
+        int id = registry.register("t-value", "AVRO", """
+                {"type":"record","name":"Envelope","fields":[
+                 {"name":"after","type":["null",{"type":"record","name":"Value","fields":[
+                  {"name":"born","type":{"type":"int","connect.name":"io.debezium.time.Date"}},
+                  {"name":"seen","type":{"type":"long","connect.name":"io.debezium.time.MicroTimestamp"}},
+                  {"name":"owed","type":{"type":"record","name":"VariableScaleDecimal","namespace":"io.debezium.data",
+                   "fields":[{"name":"scale","type":"int"},{"name":"value","type":"bytes"}]}}]}]},
+                 {"name":"op","type":"string"}]}""");
+
+        TableChange change = new ChangeEvents(new Binding(codec)).change(Frame.around(id, new byte[] {2, 1, 4, 6, 2, -5, 2, 'c'}));
+
+        assertThat(((TableChange.Upsert) change).columns()).asString(UTF_8)
+                .isEqualTo("{\"born\":\"1969-12-31\",\"seen\":\"1970-01-01T00:00:00.000002\",\"owed\":-0.005}");
+    }
+}
