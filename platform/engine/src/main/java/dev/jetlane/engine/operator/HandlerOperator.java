@@ -1,5 +1,7 @@
 package dev.jetlane.engine.operator;
 
+import dev.jetlane.engine.stored.OverdueTimers;
+
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.api.Refusal;
@@ -296,5 +298,10 @@ public final class HandlerOperator<S> implements Operator<Object> {
     @Override
     public long nextTimer() {
         return timers.next();
+    }
+
+    @Override
+    public @Nullable OverdueTimers overdueTimers(long moment) {
+        return timers.overdue(moment, key -> requireNonNull(cells.stored(key)));
     }
 }

@@ -1,5 +1,9 @@
 package dev.jetlane.engine.operator;
 
+import dev.jetlane.engine.stored.OverdueTimers;
+
+import java.util.function.Function;
+
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.Timer;
@@ -9,7 +13,10 @@ import org.jspecify.annotations.Nullable;
 /** Knows which of a shard's timers may fire, as far as time has come, and which an earlier version has fired. */
 final class HandlerTimers {
 
-    private final Publishing publishing;
+    /** With more keys overdue in one shard, a version that takes over may fire some of its timers again. */
+private static final int MAX_LISTED = 1000;
+
+private final Publishing publishing;
     private final Schedule keys = new Schedule();
 
     HandlerTimers(Publishing publishing) {
@@ -37,13 +44,29 @@ final class HandlerTimers {
                 : null;
     }
 
-    /** The earlier publisher had fired all of its timers that were due before its next one, and before it stopped. */
+    /** Whether the earlier publisher had fired it: all that were due before its next one, and later ones that it does not list. */
     boolean wasFired(String key, Timer timer) {
         ShardCheckpoint before = publishing.beforeFor(key);
         long stoppedAt = publishing.before() == null ? 0 : publishing.before().stamp();
-        return before != null
-                && (timer.inherited() || timer.setAt() <= stoppedAt)
-                && timer.due() < Math.min(before.summary().nextTimer(), stoppedAt + 1);
+        if (before == null || (!timer.inherited() && timer.setAt() > stoppedAt)) {
+            return false;
+        }
+        OverdueTimers overdue = before.summary().overdue();
+        return timer.due() < Math.min(before.summary().nextTimer(), stoppedAt + 1)
+                || (overdue != null && overdue.hadFired(key, timer));
+    }
+
+    /** Null where none is overdue or too many are, and for a version that does not publish. */
+    @Nullable OverdueTimers overdue(long moment, Function<String, Entry> stored) {
+        List<String> due = publishing.active() ? keys.dueBy(moment, MAX_LISTED + 1) : List.of();
+        if (due.isEmpty() || due.size() > MAX_LISTED) {
+            return null;
+        }
+        return new OverdueTimers(moment, due.stream()
+                .flatMap(key -> stored.apply(key).notes().timers().stream()
+                        .filter(timer -> timer.due() <= moment && !wasFired(key, timer))
+                        .map(timer -> OverdueTimers.hash(key, timer)))
+                .toList());
     }
 
     /** The timers as a commit with this stamp stores them. */

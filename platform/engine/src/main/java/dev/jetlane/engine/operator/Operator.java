@@ -1,5 +1,7 @@
 package dev.jetlane.engine.operator;
 
+import dev.jetlane.engine.stored.OverdueTimers;
+
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.SourceRecord;
@@ -96,7 +98,11 @@ public sealed interface Operator<E>
         return Long.MAX_VALUE;
     }
 
-    default @Nullable SliceRange forgotten() {
+    default @Nullable OverdueTimers overdueTimers(long moment) {
+return null;
+}
+
+default @Nullable SliceRange forgotten() {
         return null;
     }
 }

@@ -36,11 +36,15 @@ final class Schedule {
 
     /** The first keys that are due by a time; so many at most that a commit stays short. */
     List<String> dueBy(long time) {
+return dueBy(time, 20_000);
+}
+
+List<String> dueBy(long time, int limit) {
         return next() > time
                 ? List.of()
                 : dues.stream()
                         .takeWhile(due -> due.time() <= time)
-                        .limit(20_000)
+                        .limit(limit)
                         .map(Due::key)
                         .toList();
     }

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
  * @param letters how many dead letters it has ever written
  * @param forgotten closed slices whose states may have been dropped, so that they cannot be corrected
  * @param nextTimer when its first waiting timer is due or its first open slice closes, or {@link Long#MAX_VALUE}
+ * @param overdue null where no timer is, or too many to list
  */
 public record ShardSummary(
         int shard,
@@ -17,8 +18,9 @@ public record ShardSummary(
         long letters,
         EntryCounts counts,
         @Nullable SliceRange forgotten,
-        long nextTimer) {
+        long nextTimer,
+@Nullable OverdueTimers overdue) {
     public static ShardSummary empty(int shard) {
-        return new ShardSummary(shard, 0, 0, 0, EntryCounts.NONE, null, Long.MAX_VALUE);
+        return new ShardSummary(shard, 0, 0, 0, EntryCounts.NONE, null, Long.MAX_VALUE, null);
     }
 }

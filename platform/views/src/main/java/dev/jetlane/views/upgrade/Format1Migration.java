@@ -149,7 +149,7 @@ public final class Format1Migration<E> {
                         plan.inputs().get(0).read(record, new EventReader.Reading(shards, now, false), forwarded));
         for (int index = old; index < shards; index += oldShards) {
             int own = index;
-            var summary = new ShardSummary(own, 0, 0, 0, EntryCounts.NONE, closed, Long.MAX_VALUE);
+            var summary = new ShardSummary(own, 0, 0, 0, EntryCounts.NONE, closed, Long.MAX_VALUE, null);
             Operator<E> operator =
                     plan.operation().operator(ShardSetting.offline(new ShardCheckpoint(progress, summary), shards));
             shard.entries().stream()

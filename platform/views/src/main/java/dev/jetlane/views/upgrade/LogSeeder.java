@@ -81,7 +81,7 @@ final class LogSeeder {
             }
         }
         writer.commitSoFar();
-        summaries.put(shard, new ShardSummary(shard, STAMP, events, 0, tally.counts(), forgotten, nextTimer));
+        summaries.put(shard, new ShardSummary(shard, STAMP, events, 0, tally.counts(), forgotten, nextTimer, null));
     }
 
     void add(Letter letter) {
@@ -128,7 +128,7 @@ final class LogSeeder {
                                     ownLetters,
                                     added.counts(),
                                     added.forgotten(),
-                                    added.nextTimer()));
+                                    added.nextTimer(), null));
                 })
                 .toList();
         writer.commit(new Checkpoint(at.stamp(), at.logId(), shards));
