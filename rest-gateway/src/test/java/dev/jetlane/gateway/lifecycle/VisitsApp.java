@@ -43,7 +43,7 @@ public final class VisitsApp implements Application {
         public void declare(Deployment deployment) {
             deployment
                     .view(View.named("win_longer", Visit.class))
-                    .from(VISITS)
+                    .from(View.named("win_visits", Visit.class))
                     .filter(visit -> visit.clicks() > 1)
                     .map(visit -> visit);
         }
