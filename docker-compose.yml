@@ -9,6 +9,7 @@ x-jetlane: &jetlane
 
 x-addresses: &addresses
   JETLANE_KAFKA: redpanda:9092
+  JETLANE_SCHEMA_REGISTRY: http://redpanda:8081
   JETLANE_CLUSTER: hz
 
 x-client: &client
@@ -39,6 +40,7 @@ services:
       - start
       - --kafka-addr=internal://0.0.0.0:9092,external://0.0.0.0:19092
       - --advertise-kafka-addr=internal://redpanda:9092,external://127.0.0.1:9092
+      - --schema-registry-addr=0.0.0.0:8081
       - --rpc-addr=redpanda:33145
       - --advertise-rpc-addr=redpanda:33145
       - --smp=1
@@ -69,7 +71,7 @@ services:
     # Redpanda allows one partition for every five open files, and Docker may allow only 1,024 files.
     ulimits:
       nofile: {soft: 65535, hard: 65535}
-    ports: ["127.0.0.1:9092:19092"]
+    ports: ["127.0.0.1:9092:19092", "127.0.0.1:8081:8081"]
     volumes: ["redpanda-data:/var/lib/redpanda/data"]
     mem_limit: 1280m
     restart: unless-stopped
@@ -173,6 +175,8 @@ services:
     image: redpandadata/console:v3.15.0
     environment:
       KAFKA_BROKERS: redpanda:9092
+      SCHEMAREGISTRY_ENABLED: "true"
+      SCHEMAREGISTRY_URLS: http://redpanda:8081
       ANALYTICS_ENABLED: "false"
     ports: ["127.0.0.1:8000:8080"]
     mem_limit: 256m

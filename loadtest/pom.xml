@@ -177,5 +177,21 @@
         </plugins>
       </build>
     </profile>
+    <!-- Adds the tests with a schema registry and with Debezium, which need outside/install, Node.js and PostgreSQL. -->
+    <profile>
+      <id>outside</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <outside>true</outside>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

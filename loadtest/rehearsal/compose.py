@@ -93,7 +93,7 @@ class Compose:
         return self.services[name]["image"].split(":")[0] not in standins.BY_IMAGE
 
     def create(self, name):
-        service = self.services[name]
+        service = standins.with_registry_path(self.services[name])
         if not self.is_ours(name):
             service = service | standins.BY_IMAGE[service["image"].split(":")[0]](service, self.scratch)
         mounts = [self.mount(*volume.split(":")) for volume in service.get("volumes", [])]

@@ -4,10 +4,12 @@ from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
 IDLE = ["sleep", "infinity"]
+REGISTRY = HERE.parent / "outside/target/registry"
+REGISTRY_PATH = "/apis/ccompat/v6"
 
 
 def redpanda(service, folder):
-    """The embedded Kafka, with Redpanda's listeners and its volume."""
+    """The embedded Kafka, with Redpanda's listeners and its volume, and Apicurio at the address of its schema registry."""
     flags = dict(word.split("=", 1) for word in service["command"] if word.startswith("--") and "=" in word)
     properties = dict(word.split("=", 1) for word in service["command"] if word.startswith("redpanda."))
     settings = folder / "broker.properties"
@@ -19,14 +21,25 @@ def redpanda(service, folder):
         f"num.partitions={properties['redpanda.default_topic_partitions']}\n"
         f"transactional.id.expiration.ms={properties['redpanda.transactional_id_expiration_ms']}\n"
     )
+    host, port = flags["--schema-registry-addr"].split(":")
+    registry = f"java -Xmx192m -XX:TieredStopAtLevel=1 -Dquarkus.http.host={host} -Dquarkus.http.port={port} -jar /registry/*.jar"
     return {
         "user": "0:0",
+        "entrypoint": ["sh", "-c", f'setpriv --pdeathsig KILL {registry} & exec jetlane "$@"', "sh"],
         "command": ["broker", "--data", "/var/lib/redpanda/data", "--broker-config", "/broker.properties"],
         "environment": {"JETLANE_JAVA_OPTS": "-Xmx512m"},
-        "volumes": [*service["volumes"], f"{settings}:/broker.properties:ro"],
+        "volumes": [*service["volumes"], f"{settings}:/broker.properties:ro", f"{REGISTRY}:/registry:ro"],
         "healthcheck": service["healthcheck"] | {"test": ["CMD", "kcat", "-L", "-b", "redpanda:9092"]},
         "stop_grace_period": "60s",
     }
+
+
+def with_registry_path(service):
+    """One of our services, told of the path under which Apicurio has the API that Redpanda has at its root."""
+    environment = dict(service.get("environment", {}))
+    if "JETLANE_SCHEMA_REGISTRY" in environment:
+        environment["JETLANE_SCHEMA_REGISTRY"] += REGISTRY_PATH
+    return service | {"environment": environment}
 
 
 def management_center(service, folder):

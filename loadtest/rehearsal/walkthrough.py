@@ -61,7 +61,7 @@ class Walkthrough:
             assert re.search(r":v?\d+\.\d+\.\d+$", service["image"]), f"{name} has no pinned image"
             assert "mem_limit" in service, f"{name} has no memory limit"
             published |= {port_mapping(port)[:2] for port in service.get("ports", [])}
-        assert published == {("127.0.0.1", port) for port in (8000, 8080, 8089, 8888, 9092)}, published
+        assert published == {("127.0.0.1", port) for port in (8000, 8080, 8081, 8089, 8888, 9092)}, published
 
     def step_1_up_forms_one_cluster_of_members_started_at_once(self):
         self.compose.up(hz=2)

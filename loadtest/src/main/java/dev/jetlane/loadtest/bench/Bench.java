@@ -28,6 +28,7 @@ public final class Bench {
         BENCHMARKS.put("http", HttpBenchmark::new);
         BENCHMARKS.put("shadow", ShadowBenchmark::new);
         BENCHMARKS.put("ingest", IngestBenchmark::ofMachines);
+        BENCHMARKS.put("avro", IngestBenchmark::ofAvro);
         BENCHMARKS.put("own-view", IngestBenchmark::ofOwnView);
         BENCHMARKS.put("subscribe", SubscriptionBenchmark::withWork);
         BENCHMARKS.put("deliver", SubscriptionBenchmark::withNoWork);

@@ -54,6 +54,15 @@ public final class Checkout {
     }
 
     /** A program of the JDK that runs this code. */
+    /** A file or folder that {@code loadtest/outside/install} has fetched. */
+    public static Path outside(String path) {
+        Path found = root().resolve("loadtest/outside/target").resolve(path);
+        if (!Files.exists(found)) {
+            throw new IllegalStateException(found + " is missing; run loadtest/outside/install");
+        }
+        return found;
+    }
+
     static String jdkTool(String name) {
         return Path.of(System.getProperty("java.home"), "bin", name).toString();
     }

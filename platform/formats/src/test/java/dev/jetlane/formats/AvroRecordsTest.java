@@ -1,35 +1,32 @@
 package dev.jetlane.formats;
 
-import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import dev.jetlane.binding.Binding;
-import java.io.ByteArrayOutputStream;
-import java.nio.ByteBuffer;
-import dev.jetlane.binding.debezium.ChangeEvents;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import dev.jetlane.api.Decoder;
-import dev.jetlane.binding.Frame;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import dev.jetlane.api.Key;
-import java.util.List;
-import java.time.LocalDate;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.util.Random;
-import dev.jetlane.binding.RecordCodec;
-import dev.jetlane.binding.debezium.TableChange;
-import org.junit.jupiter.api.Test;
-import dev.jetlane.api.spec.TimeRules;
-import java.util.UUID;
-import dev.jetlane.binding.Unreadable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.jetlane.api.Decoder;
+import dev.jetlane.api.Key;
+import dev.jetlane.api.spec.TimeRules;
+import dev.jetlane.binding.Binding;
+import dev.jetlane.binding.Frame;
+import dev.jetlane.binding.RecordCodec;
+import dev.jetlane.binding.Unreadable;
+import dev.jetlane.binding.debezium.ChangeEvents;
+import dev.jetlane.binding.debezium.TableChange;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
@@ -38,6 +35,9 @@ import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.io.EncoderFactory;
 import org.apache.avro.util.RandomData;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Avro's own library stands on the other side. */
 class AvroRecordsTest {
@@ -58,7 +58,10 @@ class AvroRecordsTest {
 
     private final RecordCodec codec = registry.codec();
 
-    enum Kind { SHOP, WEB }
+    enum Kind {
+        SHOP,
+        WEB
+    }
 
     record Sale(UUID saleId, BigDecimal price, Instant at, LocalDate day, String note, Kind kind) {}
 
@@ -69,7 +72,8 @@ class AvroRecordsTest {
     }
 
     private static Object read(Schema schema, byte[] framed) throws IOException {
-        return new GenericDatumReader<>(schema).read(null, DecoderFactory.get().binaryDecoder(framed, 5, framed.length - 5, null));
+        return new GenericDatumReader<>(schema)
+                .read(null, DecoderFactory.get().binaryDecoder(framed, 5, framed.length - 5, null));
     }
 
     private static byte[] sale(int id) throws IOException {
@@ -104,7 +108,8 @@ class AvroRecordsTest {
     void whatWouldBeLostInWritingIsRefused(String right, String wrong, String reason) {
         registry.register("sales-value", "AVRO", SALE);
 
-        assertThatThrownBy(() -> codec.writeValue("sales", JSON.replace(right, wrong).getBytes(UTF_8)))
+        assertThatThrownBy(() ->
+                        codec.writeValue("sales", JSON.replace(right, wrong).getBytes(UTF_8)))
                 .isInstanceOf(Unreadable.class)
                 .hasMessageContainingAll("sales-value", reason);
     }
@@ -127,7 +132,10 @@ class AvroRecordsTest {
     private static String record(Random random, AtomicInteger names, int depth) {
         return IntStream.rangeClosed(0, random.nextInt(5))
                 .mapToObj(i -> "{\"name\":\"f%d\",\"type\":%s}".formatted(i, type(random, names, depth + 1, true)))
-                .collect(Collectors.joining(",", "{\"type\":\"record\",\"name\":\"R%d\",\"fields\":[".formatted(names.incrementAndGet()), "]}"));
+                .collect(Collectors.joining(
+                        ",",
+                        "{\"type\":\"record\",\"name\":\"R%d\",\"fields\":[".formatted(names.incrementAndGet()),
+                        "]}"));
     }
 
     private static String type(Random random, AtomicInteger names, int depth, boolean union) {
@@ -136,7 +144,8 @@ class AvroRecordsTest {
             case 0 -> record(random, names, depth);
             case 1 -> "{\"type\":\"array\",\"items\":%s}".formatted(type(random, names, depth + 1, true));
             case 2 -> "{\"type\":\"map\",\"values\":%s}".formatted(type(random, names, depth + 1, true));
-            case 3 -> "{\"type\":\"enum\",\"name\":\"E%d\",\"symbols\":[\"A\",\"B\"]}".formatted(names.incrementAndGet());
+            case 3 ->
+                "{\"type\":\"enum\",\"name\":\"E%d\",\"symbols\":[\"A\",\"B\"]}".formatted(names.incrementAndGet());
             case 4 -> "{\"type\":\"fixed\",\"name\":\"X%d\",\"size\":5}".formatted(names.incrementAndGet());
             case 9 -> "[\"null\",%s]".formatted(type(random, names, depth + 1, false));
             default -> '"' + plain.get(random.nextInt(plain.size())) + '"';
@@ -192,9 +201,11 @@ class AvroRecordsTest {
                    "fields":[{"name":"scale","type":"int"},{"name":"value","type":"bytes"}]}}]}]},
                  {"name":"op","type":"string"}]}""");
 
-        TableChange change = new ChangeEvents(new Binding(codec)).change(Frame.around(id, new byte[] {2, 1, 4, 6, 2, -5, 2, 'c'}));
+        TableChange change =
+                new ChangeEvents(new Binding(codec)).change(Frame.around(id, new byte[] {2, 1, 4, 6, 2, -5, 2, 'c'}));
 
-        assertThat(((TableChange.Upsert) change).columns()).asString(UTF_8)
+        assertThat(((TableChange.Upsert) change).columns())
+                .asString(UTF_8)
                 .isEqualTo("{\"born\":\"1969-12-31\",\"seen\":\"1970-01-01T00:00:00.000002\",\"owed\":-0.005}");
     }
 }

@@ -1,27 +1,27 @@
 package dev.jetlane.formats;
 
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import dev.jetlane.binding.Binding;
-import java.io.ByteArrayOutputStream;
-import dev.jetlane.api.Decoder;
-import dev.jetlane.binding.Frame;
-import java.io.IOException;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Random;
-import dev.jetlane.binding.RecordCodec;
-import org.junit.jupiter.api.Test;
-import dev.jetlane.api.spec.TimeRules;
-import dev.jetlane.binding.Unreadable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.Timestamp;
 import com.google.protobuf.UnknownFieldSet;
+import dev.jetlane.api.Decoder;
+import dev.jetlane.api.spec.TimeRules;
+import dev.jetlane.binding.Binding;
+import dev.jetlane.binding.Frame;
+import dev.jetlane.binding.RecordCodec;
+import dev.jetlane.binding.Unreadable;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 class ProtobufRecordsTest {
     private static final String ORDER = """
@@ -66,7 +66,8 @@ class ProtobufRecordsTest {
 
     @BeforeEach
     void register() {
-        registry.register("line.proto", "PROTOBUF", "syntax = \"proto3\"; package shop; message Line { string sku = 1; }");
+        registry.register(
+                "line.proto", "PROTOBUF", "syntax = \"proto3\"; package shop; message Line { string sku = 1; }");
         id = registry.register("orders-value", "PROTOBUF", ORDER, "line.proto");
     }
 
@@ -98,8 +99,12 @@ class ProtobufRecordsTest {
 
         var fields = UnknownFieldSet.parseFrom(Arrays.copyOfRange(framed, 6, framed.length));
         assertThat(fields.getField(2).getVarintList()).containsExactly(-1L);
-        assertThat(Timestamp.parseFrom(fields.getField(4).getLengthDelimitedList().get(0)))
-                .isEqualTo(Timestamp.newBuilder().setSeconds(1_704_067_200).setNanos(5).build());
+        assertThat(Timestamp.parseFrom(
+                        fields.getField(4).getLengthDelimitedList().get(0)))
+                .isEqualTo(Timestamp.newBuilder()
+                        .setSeconds(1_704_067_200)
+                        .setNanos(5)
+                        .build());
         assertThat(codec.json(framed)).asString(UTF_8).isEqualTo(FULL);
     }
 

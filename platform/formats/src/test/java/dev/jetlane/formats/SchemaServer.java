@@ -1,20 +1,21 @@
 package dev.jetlane.formats;
 
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.ConcurrentHashMap;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.jetlane.binding.RecordCodec;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import tools.jackson.databind.json.JsonMapper;
 import java.util.Map;
 import java.util.Objects;
-import dev.jetlane.binding.RecordCodec;
-import java.util.stream.Stream;
 import java.util.UUID;
-import java.io.UncheckedIOException;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Answers the registry's calls that readers make, on loopback. */
 final class SchemaServer implements AutoCloseable {
@@ -63,9 +64,18 @@ final class SchemaServer implements AutoCloseable {
     /** Returns its id. A reference is a subject, which is also the name by which the schema knows it. */
     int register(String subject, String type, String schema, String... references) {
         int id = ids.incrementAndGet();
-        String json = JsonMapper.shared().writeValueAsString(Map.of(
-                "id", id, "schemaType", type, "schema", schema,
-                "references", Stream.of(references).map(name -> Map.of("name", name, "subject", name, "version", 1)).toList()));
+        String json = JsonMapper.shared()
+                .writeValueAsString(Map.of(
+                        "id",
+                        id,
+                        "schemaType",
+                        type,
+                        "schema",
+                        schema,
+                        "references",
+                        Stream.of(references)
+                                .map(name -> Map.of("name", name, "subject", name, "version", 1))
+                                .toList()));
         answers.put("/schemas/ids/" + id, json);
         answers.put("/schemas/guids/" + new UUID(0, id), json);
         answers.put("/subjects/%s/versions/latest".formatted(subject), json);
@@ -76,9 +86,11 @@ final class SchemaServer implements AutoCloseable {
     private void answer(HttpExchange call) throws IOException {
         calls.incrementAndGet();
         String found = answers.get(call.getRequestURI().getPath());
-        boolean admitted = Objects.equals(authorization, call.getRequestHeaders().getFirst("Authorization"));
+        boolean admitted =
+                Objects.equals(authorization, call.getRequestHeaders().getFirst("Authorization"));
         int status = failWith != 0 ? failWith : !admitted ? 401 : found == null ? 404 : 200;
-        byte[] body = (status == 200 ? found : failWith == 0 && admitted ? "{\"error_code\":40403}" : "No").getBytes(UTF_8);
+        byte[] body =
+                (status == 200 ? found : failWith == 0 && admitted ? "{\"error_code\":40403}" : "No").getBytes(UTF_8);
         call.getResponseHeaders().add("Connection", "close");
         call.sendResponseHeaders(status, body.length);
         call.getResponseBody().write(body);

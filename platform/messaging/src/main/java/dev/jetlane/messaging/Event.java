@@ -26,10 +26,10 @@ public record Event(@Nullable String key, byte @Nullable [] value) {
     }
 
     public static Event tombstone(String key) {
-return new Event(key, null);
-}
+        return new Event(key, null);
+    }
 
-public static Event ofText(@Nullable String key, String value) {
+    public static Event ofText(@Nullable String key, String value) {
         return new Event(key, value.getBytes(UTF_8));
     }
 

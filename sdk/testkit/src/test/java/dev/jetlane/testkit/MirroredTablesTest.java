@@ -1,19 +1,20 @@
 package dev.jetlane.testkit;
 
-import java.util.ArrayList;
-import java.math.BigDecimal;
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.HashMap;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.jetlane.api.Key;
+import dev.jetlane.api.View;
+import java.math.BigDecimal;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
+import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
-import dev.jetlane.api.View;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class MirroredTablesTest {
     private static final String TOPIC = "db.public.accounts";
@@ -25,12 +26,14 @@ class MirroredTablesTest {
              {"field":"opened_on","type":"int32","name":"io.debezium.time.Date"},
              {"field":"seen_at","type":"int64","name":"io.debezium.time.MicroTimestamp"}]}]}""";
 
-    private final TestKit kit = TestKit.of(deployment -> deployment.view(ACCOUNTS).fromDebezium(TOPIC));
+    private final TestKit kit =
+            TestKit.of(deployment -> deployment.view(ACCOUNTS).fromDebezium(TOPIC));
 
     record Account(String notes, BigDecimal balance, LocalDate openedOn, LocalDateTime seenAt) {}
 
     private static String event(String op, String after, long lsn) {
-        return "{\"before\":null,\"after\":%s,\"source\":{\"lsn\":%d,\"ts_ms\":1},\"op\":\"%s\"}".formatted(after, lsn, op);
+        return "{\"before\":null,\"after\":%s,\"source\":{\"lsn\":%d,\"ts_ms\":1},\"op\":\"%s\"}"
+                .formatted(after, lsn, op);
     }
 
     private void notes(int id, String op, String notes, long lsn) {
@@ -38,17 +41,27 @@ class MirroredTablesTest {
     }
 
     private Map<String, String> notes() {
-        return kit.rows(ACCOUNTS).entrySet().stream().collect(Collectors.toMap(Map.Entry::getKey, row -> row.getValue().notes()));
+        return kit.rows(ACCOUNTS).entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, row -> row.getValue().notes()));
     }
 
     @Test
     void theWrappersSchemaGivesExactDecimalsAndTimesAndTheKeyHasEachColumn() {
         String after = "{\"balance\":\"+y4=\",\"opened_on\":-1,\"seen_at\":1000001}";
-        kit.publish(TOPIC, "{\"schema\":{},\"payload\":{\"region\":\"e/u\",\"id\":7}}",
+        kit.publish(
+                TOPIC,
+                "{\"schema\":{},\"payload\":{\"region\":\"e/u\",\"id\":7}}",
                 "{\"schema\":%s,\"payload\":%s}".formatted(SCHEMA, event("r", after, 1)));
 
-        assertThat(kit.rows(ACCOUNTS)).containsOnly(Map.entry(Key.of("e/u", 7),
-                new Account(null, new BigDecimal("-12.34"), LocalDate.parse("1969-12-31"), LocalDateTime.parse("1970-01-01T00:00:01.000001"))));
+        assertThat(kit.rows(ACCOUNTS))
+                .containsOnly(Map.entry(
+                        Key.of("e/u", 7),
+                        new Account(
+                                null,
+                                new BigDecimal("-12.34"),
+                                LocalDate.parse("1969-12-31"),
+                                LocalDateTime.parse("1970-01-01T00:00:01.000001"))));
     }
 
     @ParameterizedTest
@@ -62,7 +75,11 @@ class MirroredTablesTest {
         kit.publish(TOPIC, key, event("u", after, 1));
 
         assertThat(kit.rows(ACCOUNTS)).isEmpty();
-        assertThat(kit.deadLetters()).singleElement().extracting(DeadLetter::reason).asString().contains(remedy);
+        assertThat(kit.deadLetters())
+                .singleElement()
+                .extracting(DeadLetter::reason)
+                .asString()
+                .contains(remedy);
     }
 
     @Test
@@ -105,7 +122,8 @@ class MirroredTablesTest {
                 table.put("" + id, "n" + lsn);
                 log.add(() -> notes(id, "c", "n" + lsn, lsn));
             }
-            log.subList(Math.max(0, log.size() - (random.nextInt(20) == 0 ? 30 : 1)), log.size()).forEach(Runnable::run);
+            log.subList(Math.max(0, log.size() - (random.nextInt(20) == 0 ? 30 : 1)), log.size())
+                    .forEach(Runnable::run);
 
             assertThat(notes()).as("step %d", step).isEqualTo(table);
         }

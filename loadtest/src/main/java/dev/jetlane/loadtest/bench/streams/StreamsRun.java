@@ -84,15 +84,15 @@ final class StreamsRun {
     /** Folds a topic into a store. Well-keyed records are trusted, and so pay for no repartition. */
     <E, S> void fold(
             String topic,
-            Class<E> type,
+            Serde<E> event,
             Function<E, String> key,
             Initializer<S> create,
             BiFunction<S, E, S> add,
             Serde<S> state) {
-        KStream<String, E> events = builder.stream(topic, Consumed.with(Serdes.String(), json(type)));
+        KStream<String, E> events = builder.stream(topic, Consumed.with(Serdes.String(), event));
         KGroupedStream<String, E> groups = Boolean.parseBoolean(options.text("keyed", "true"))
                 ? events.groupByKey()
-                : events.groupBy((none, event) -> key.apply(event), Grouped.with(Serdes.String(), json(type)));
+                : events.groupBy((none, value) -> key.apply(value), Grouped.with(Serdes.String(), event));
         boolean onDisk = options.text("store", "memory").equals("disk");
         groups.aggregate(
                 create,

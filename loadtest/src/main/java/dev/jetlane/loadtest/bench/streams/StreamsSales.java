@@ -33,7 +33,13 @@ public final class StreamsSales {
     public static void main(String[] arguments) throws IOException {
         Serde<Sums> stored = StreamsRun.binary(Sums::bytes, Sums::of);
         var run = new StreamsRun(arguments);
-        run.fold(SalesApplication.NAME, Sale.class, Sale::product, () -> new Sums(0, 0, 0), Sums::plus, stored);
+        run.fold(
+                SalesApplication.NAME,
+                StreamsRun.json(Sale.class),
+                Sale::product,
+                () -> new Sums(0, 0, 0),
+                Sums::plus,
+                stored);
         run.finish((String product, Sums sums) -> new Total(product, sums.sales(), sums.quantity(), sums.revenue()));
     }
 }

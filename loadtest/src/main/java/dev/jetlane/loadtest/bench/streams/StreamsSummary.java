@@ -1,5 +1,7 @@
 package dev.jetlane.loadtest.bench.streams;
 
+import org.apache.kafka.common.serialization.Serde;
+
 import dev.jetlane.loadtest.load.Reading;
 import dev.jetlane.loadtest.load.Summary;
 import java.io.IOException;
@@ -11,10 +13,14 @@ public final class StreamsSummary {
     private StreamsSummary() {}
 
     public static void main(String[] arguments) throws IOException {
+        run(arguments, StreamsRun.json(Reading.class));
+    }
+
+    static void run(String[] arguments, Serde<Reading> readings) throws IOException {
         var run = new StreamsRun(arguments);
         run.fold(
                 Reading.TOPIC,
-                Reading.class,
+                readings,
                 Reading::serialNum,
                 Recent::new,
                 Recent::add,

@@ -1,5 +1,7 @@
 package dev.jetlane.loadtest.bench.views;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 /** A topic's events. In each round, every key has one. */
 interface EventRounds {
     String topic();
@@ -7,6 +9,10 @@ interface EventRounds {
     String key(int key);
 
     String json(int key, int round);
+
+    default byte[] value(int key, int round) {
+        return json(key, round).getBytes(UTF_8);
+    }
 
     /** A number below the bound that looks random and depends on the key and the round alone. */
     static int noise(int key, int round, int bound) {

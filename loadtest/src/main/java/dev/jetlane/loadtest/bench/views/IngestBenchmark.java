@@ -31,6 +31,10 @@ public final class IngestBenchmark implements Benchmark {
         return new IngestBenchmark("ingest", new MachineWork());
     }
 
+    public static Benchmark ofAvro() {
+        return new IngestBenchmark("avro", new AvroMachineWork());
+    }
+
     public static Benchmark ofOwnView() {
         return new IngestBenchmark("own-view", new SalesWork(SalesApplication.NAME));
     }
@@ -49,7 +53,7 @@ public final class IngestBenchmark implements Benchmark {
         report.note(
                 "%,d %s events, %,d keys, %d member(s)".formatted(events, keyed ? "keyed" : "unkeyed", keys, members));
 
-        try (Stack stack = Stack.named(name).members(members).start()) {
+        try (Stack stack = work.start(Stack.named(name).members(members))) {
             var backlog = new TopicBacklog(stack.kafka(), work, keys, keyed);
             backlog.write(0, warmRounds);
             long emptyHeap = keys < ROWS_TO_WEIGH ? 0 : heap(stack);

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import tools.jackson.databind.JsonNode;
 
 /** The machine summary of {@code telemetry-pipeline}, with one reading a second from each machine. */
-final class MachineWork implements ViewWork {
+class MachineWork implements ViewWork {
     private static final long START = Instant.parse("2024-01-01T00:00:00Z").toEpochMilli();
     private static final int ROUNDS_THAT_MATTER = 12;
 
@@ -29,7 +29,7 @@ final class MachineWork implements ViewWork {
         return reading(key, round).json();
     }
 
-    private Reading reading(int key, int round) {
+    Reading reading(int key, int round) {
         long time = START + round * 1000L + key % 1000;
         return new Reading(
                 key(key),

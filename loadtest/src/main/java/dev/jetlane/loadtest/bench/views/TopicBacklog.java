@@ -44,9 +44,7 @@ final class TopicBacklog {
     ProducerRecord<byte[], byte[]> record(int place, int round) {
         int key = keyAt(place, keys);
         return new ProducerRecord<>(
-                events.topic(),
-                keyed ? events.key(key).getBytes(UTF_8) : null,
-                events.json(key, round).getBytes(UTF_8));
+                events.topic(), keyed ? events.key(key).getBytes(UTF_8) : null, events.value(key, round));
     }
 
     static int keyAt(int place, int keys) {

@@ -1,10 +1,16 @@
 package dev.jetlane.loadtest.bench.views;
 
+import dev.jetlane.loadtest.stack.StackBuilder;
+
 import dev.jetlane.loadtest.stack.Stack;
 import tools.jackson.databind.JsonNode;
 
 /** A view to measure: its events, how each side computes it, and what its rows must be. */
 interface ViewWork extends EventRounds {
+    default Stack start(StackBuilder builder) {
+        return builder.start();
+    }
+
     String view();
 
     void deploy(Stack stack);

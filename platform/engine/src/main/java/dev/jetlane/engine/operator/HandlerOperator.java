@@ -1,7 +1,5 @@
 package dev.jetlane.engine.operator;
 
-import dev.jetlane.engine.stored.OverdueTimers;
-
 import static java.util.Objects.requireNonNull;
 
 import dev.jetlane.api.Refusal;
@@ -13,6 +11,7 @@ import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.Keys;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.stored.Entry;
+import dev.jetlane.engine.stored.OverdueTimers;
 import dev.jetlane.engine.stored.Timer;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,22 +1,20 @@
 package dev.jetlane.engine.operator;
 
-import dev.jetlane.engine.stored.OverdueTimers;
-
-import java.util.function.Function;
-
 import dev.jetlane.engine.stored.Entry;
+import dev.jetlane.engine.stored.OverdueTimers;
 import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.Timer;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Knows which of a shard's timers may fire, as far as time has come, and which an earlier version has fired. */
 final class HandlerTimers {
 
     /** With more keys overdue in one shard, a version that takes over may fire some of its timers again. */
-private static final int MAX_LISTED = 1000;
+    private static final int MAX_LISTED = 1000;
 
-private final Publishing publishing;
+    private final Publishing publishing;
     private final Schedule keys = new Schedule();
 
     HandlerTimers(Publishing publishing) {
@@ -57,16 +55,19 @@ private final Publishing publishing;
     }
 
     /** Null where none is overdue or too many are, and for a version that does not publish. */
-    @Nullable OverdueTimers overdue(long moment, Function<String, Entry> stored) {
+    @Nullable
+    OverdueTimers overdue(long moment, Function<String, Entry> stored) {
         List<String> due = publishing.active() ? keys.dueBy(moment, MAX_LISTED + 1) : List.of();
         if (due.isEmpty() || due.size() > MAX_LISTED) {
             return null;
         }
-        return new OverdueTimers(moment, due.stream()
-                .flatMap(key -> stored.apply(key).notes().timers().stream()
-                        .filter(timer -> timer.due() <= moment && !wasFired(key, timer))
-                        .map(timer -> OverdueTimers.hash(key, timer)))
-                .toList());
+        return new OverdueTimers(
+                moment,
+                due.stream()
+                        .flatMap(key -> stored.apply(key).notes().timers().stream()
+                                .filter(timer -> timer.due() <= moment && !wasFired(key, timer))
+                                .map(timer -> OverdueTimers.hash(key, timer)))
+                        .toList());
     }
 
     /** The timers as a commit with this stamp stores them. */

@@ -1,11 +1,10 @@
 package dev.jetlane.engine.operator;
 
-import dev.jetlane.engine.stored.OverdueTimers;
-
 import dev.jetlane.engine.event.AskedCommand;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.stored.Entry;
+import dev.jetlane.engine.stored.OverdueTimers;
 import dev.jetlane.engine.stored.SliceRange;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -99,10 +98,10 @@ public sealed interface Operator<E>
     }
 
     default @Nullable OverdueTimers overdueTimers(long moment) {
-return null;
-}
+        return null;
+    }
 
-default @Nullable SliceRange forgotten() {
+    default @Nullable SliceRange forgotten() {
         return null;
     }
 }

@@ -36,10 +36,10 @@ final class Schedule {
 
     /** The first keys that are due by a time; so many at most that a commit stays short. */
     List<String> dueBy(long time) {
-return dueBy(time, 20_000);
-}
+        return dueBy(time, 20_000);
+    }
 
-List<String> dueBy(long time, int limit) {
+    List<String> dueBy(long time, int limit) {
         return next() > time
                 ? List.of()
                 : dues.stream()

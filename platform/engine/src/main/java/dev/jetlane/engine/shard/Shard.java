@@ -148,7 +148,8 @@ public final class Shard<E> {
                 staged.letters() + letters + changes.abandoned().size(),
                 operator.tally().counts(),
                 operator.forgotten(),
-                operator.nextTimer(), operator.overdueTimers(stamp));
+                operator.nextTimer(),
+                operator.overdueTimers(stamp));
         events = 0;
         letters = 0;
         return write;

@@ -1,10 +1,9 @@
 package dev.jetlane.engine.stored;
 
-import java.util.zip.CRC32C;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.List;
+import java.util.zip.CRC32C;
 
 /**
  * All of a shard's timers that were due by a moment, and that no version had fired. A timer that is overdue when it is set

@@ -19,7 +19,7 @@ public record ShardSummary(
         EntryCounts counts,
         @Nullable SliceRange forgotten,
         long nextTimer,
-@Nullable OverdueTimers overdue) {
+        @Nullable OverdueTimers overdue) {
     public static ShardSummary empty(int shard) {
         return new ShardSummary(shard, 0, 0, 0, EntryCounts.NONE, null, Long.MAX_VALUE, null);
     }

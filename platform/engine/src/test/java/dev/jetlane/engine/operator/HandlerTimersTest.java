@@ -1,17 +1,18 @@
 package dev.jetlane.engine.operator;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.jetlane.engine.stored.Checkpoint;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.EntryCounts;
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.ShardProgress;
 import dev.jetlane.engine.stored.ShardSummary;
-import org.junit.jupiter.api.Test;
 import dev.jetlane.engine.stored.Timer;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 class HandlerTimersTest {
     private static final long NOW = 1_000_000;
@@ -34,7 +35,8 @@ class HandlerTimersTest {
         waits("came overdue", 5);
         waits("just due", NOW - 1);
         waits("not due", NOW + 1);
-        var summary = new ShardSummary(0, 0, 0, 0, EntryCounts.NONE, null, earlier.next(), earlier.overdue(NOW, waiting::get));
+        var summary = new ShardSummary(
+                0, 0, 0, 0, EntryCounts.NONE, null, earlier.next(), earlier.overdue(NOW, waiting::get));
         var stopped = new Checkpoint(NOW + 10, "", List.of(new ShardCheckpoint(ShardProgress.START, summary)));
 
         var later = new HandlerTimers(new Publishing("v2", true, Checkpoint.read(stopped.write())));

@@ -128,7 +128,8 @@ final class LogSeeder {
                                     ownLetters,
                                     added.counts(),
                                     added.forgotten(),
-                                    added.nextTimer(), null));
+                                    added.nextTimer(),
+                                    null));
                 })
                 .toList();
         writer.commit(new Checkpoint(at.stamp(), at.logId(), shards));
