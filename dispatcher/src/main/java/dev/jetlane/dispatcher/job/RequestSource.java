@@ -6,9 +6,11 @@ import com.hazelcast.jet.core.AbstractProcessor;
 import com.hazelcast.map.IMap;
 import com.hazelcast.map.listener.EntryAddedListener;
 import com.hazelcast.map.listener.EntryUpdatedListener;
+import dev.jetlane.api.Context;
 import dev.jetlane.dispatcher.VersionId;
 import dev.jetlane.dispatcher.message.RequestBatch;
 import dev.jetlane.internals.MapJournals;
+import dev.jetlane.threads.Cleanups;
 import java.util.Queue;
 import java.util.UUID;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -45,7 +47,7 @@ final class RequestSource extends AbstractProcessor
         UUID listener = requests.addLocalEntryListener(this);
         cleanUp = () -> {
             ProbeRelay.release(context);
-            requests.removeEntryListener(listener);
+            Cleanups.later(() -> requests.removeEntryListener(listener));
         };
     }
 

@@ -3,6 +3,7 @@ package dev.jetlane.cluster;
 import com.hazelcast.client.config.ClientConfig;
 import com.hazelcast.client.config.ClientConnectionStrategyConfig.ReconnectMode;
 import com.hazelcast.config.Config;
+import com.hazelcast.config.ExecutorConfig;
 import dev.jetlane.cluster.status.StatusMonitor;
 import dev.jetlane.dispatcher.ServiceMaps;
 import dev.jetlane.internals.QueryBounds;
@@ -54,6 +55,9 @@ final class ClusterSettings {
                         Map.entry("jet.idle.cooperative.max.microseconds", 2_000),
                         Map.entry("jet.job.results.max.size", 50))
                 .forEach((name, value) -> config.setProperty("hazelcast." + name, value.toString()));
+        // Jet closes failed jobs on these threads, which also complete calls. By default there is one for each core.
+        config.addExecutorConfig(
+                new ExecutorConfig("hz:async", Math.max(16, Runtime.getRuntime().availableProcessors())));
         config.getMemberAttributeConfig()
                 .setAttribute(
                         StatusMonitor.PID,

@@ -1,10 +1,10 @@
 package dev.jetlane.messaging.subscription;
 
-import com.hazelcast.core.HazelcastException;
 import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.topic.ITopic;
 import dev.jetlane.messaging.client.SubscriptionAnswer;
 import dev.jetlane.messaging.client.VersionedCbor;
+import dev.jetlane.threads.Cleanups;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -17,12 +17,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Predicate;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The owner's end of the line: requests come in on Hazelcast's event threads, and responses go out. */
 final class RequestInbox implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(RequestInbox.class);
     /** A request that finds no room is dropped, and its caller repeats it. */
     private static final int CAPACITY = 10_000;
 
@@ -78,10 +75,6 @@ final class RequestInbox implements AutoCloseable {
 
     @Override
     public void close() {
-        try {
-            topic.removeMessageListener(listener);
-        } catch (HazelcastException | IllegalStateException e) {
-            LOG.debug("The listener went with the member", e);
-        }
+        Cleanups.later(() -> topic.removeMessageListener(listener));
     }
 }

@@ -5,6 +5,7 @@ import com.hazelcast.jet.core.Inbox;
 import com.hazelcast.jet.core.Outbox;
 import com.hazelcast.jet.core.Processor;
 import dev.jetlane.state.JobFailure;
+import dev.jetlane.threads.Cleanups;
 import dev.jetlane.views.exchange.ViewExchange;
 import dev.jetlane.views.layout.SpecSource;
 import dev.jetlane.views.layout.ViewLayout;
@@ -37,7 +38,7 @@ final class FoldProcessor implements Processor {
             runner = own;
             // Before the claim, so that no signal of this run can come too early.
             UUID listener = exchange.toWriters().addMessageListener(message -> inbox.add(message.getMessageObject()));
-            own.keep(() -> exchange.toWriters().removeMessageListener(listener));
+            own.keep(() -> Cleanups.later(() -> exchange.toWriters().removeMessageListener(listener)));
             int route = IntStream.of(context.processorPartitions()).findFirst().orElse(-1);
             var seat = new WriterSeat(
                     member,

@@ -1,5 +1,6 @@
 package dev.jetlane.views.job;
 
+import dev.jetlane.threads.Cleanups;
 import dev.jetlane.views.exchange.Signal;
 import dev.jetlane.views.exchange.ViewExchange;
 import java.time.Duration;
@@ -102,6 +103,6 @@ final class ReadAhead implements AutoCloseable {
 
     @Override
     public void close() {
-        exchange.toReaders().removeMessageListener(listener);
+        Cleanups.later(() -> exchange.toReaders().removeMessageListener(listener));
     }
 }

@@ -4,6 +4,7 @@ import com.hazelcast.core.HazelcastInstance;
 import com.hazelcast.topic.ITopic;
 import dev.jetlane.engine.stored.TopicPosition;
 import dev.jetlane.state.TopicInfo;
+import dev.jetlane.threads.Cleanups;
 import dev.jetlane.views.exchange.Signal;
 import dev.jetlane.views.exchange.ViewExchange;
 import dev.jetlane.views.layout.PublishingRole;
@@ -60,6 +61,6 @@ final class ReadLimit implements AutoCloseable {
 
     @Override
     public void close() {
-        signals.removeMessageListener(listener);
+        Cleanups.later(() -> signals.removeMessageListener(listener));
     }
 }
