@@ -63,6 +63,8 @@ public final class Logs {
         applications.start();
         context.addTurboFilter(applications);
         if (!verbose) {
+            // Jet's Kafka source reports each partition that it takes, under this name.
+            context.getLogger("dev.jetlane.views.job.ReadProcessor").setLevel(Level.WARN);
             SAID_BY_JETLANE.forEach(name -> context.getLogger(name).setLevel(Level.OFF));
         }
         SLF4JBridgeHandler.removeHandlersForRootLogger();

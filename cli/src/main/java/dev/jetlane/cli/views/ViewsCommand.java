@@ -9,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -17,18 +18,22 @@ import tools.jackson.databind.node.ObjectNode;
 
 @Command(name = "views", description = "Create views with no code, read them, and move a view to a new version.")
 final class ViewsCommand {
-    @Command(description = "Keep the latest event of each key.")
+    @CommandLine.Spec
+    CommandLine.Model.CommandSpec spec = CommandLine.Model.CommandSpec.create();
+
+    @Command(description = "Keep the latest event of each key, or mirror a database table.")
     void create(
             @Mixin ClientOptions gateway,
             @Parameters(paramLabel = "NAME") String name,
-            @Option(
-                            names = "--topic",
-                            required = true,
-                            paramLabel = "TOPIC",
-                            description = "Where the JSON events are.")
+            @Option(names = "--topic", required = true, paramLabel = "TOPIC", description = "Where the events are.")
                     String topic,
-            @Option(names = "--key", required = true, paramLabel = "FIELD", description = "The field that names a row.")
+            @Option(names = "--key", paramLabel = "FIELD", description = "The field that names a row.") @Nullable
                     String key,
+            @Option(
+                            names = "--debezium",
+                            description =
+                                    "In place of --key: mirror the table whose changes Debezium writes to the topic.")
+                    boolean debezium,
             @Option(
                             names = "--time",
                             paramLabel = "FIELD",
@@ -63,6 +68,10 @@ final class ViewsCommand {
                     String version,
             @Option(names = "--carry-over", description = "Start the new version from the active one's rows.")
                     boolean carryOver) {
+        if (key == null && !debezium) {
+            throw new CommandLine.ParameterException(
+                    spec.subcommands().get("create"), "Missing required option: '--key=FIELD', or '--debezium'");
+        }
         ObjectNode view = GatewayClient.JSON
                 .createObjectNode()
                 .put("topic", topic)
@@ -71,6 +80,7 @@ final class ViewsCommand {
                 .put("zone", zone)
                 .put("timeUnit", timeUnit)
                 .put("version", version)
+                .put("debezium", debezium)
                 .put("carryOver", carryOver);
         if (indexes != null) {
             view.putPOJO(

@@ -1,9 +1,9 @@
 package dev.jetlane.loadtest.stack;
 
 import dev.jetlane.broker.FreePorts;
-import tools.jackson.databind.json.JsonMapper;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.databind.json.JsonMapper;
 
 /** A real schema registry on loopback: Apicurio, through its API for Confluent's clients. It keeps its schemas in memory. */
 public final class RegistryServer {

@@ -1,29 +1,30 @@
 package dev.jetlane.loadtest.outside;
 
-import dev.jetlane.loadtest.stack.AppJar;
-import java.math.BigDecimal;
-import dev.jetlane.loadtest.stack.Checkout;
-import java.util.stream.Collectors;
-import tools.jackson.databind.DeserializationFeature;
-import java.time.Duration;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
-import java.nio.file.Files;
-import dev.jetlane.broker.FreePorts;
-import java.io.IOException;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
-import dev.jetlane.loadtest.stack.Node;
-import java.nio.file.Path;
-import java.util.Random;
-import dev.jetlane.loadtest.stack.Stack;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import dev.jetlane.loadtest.stack.Wait;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+
+import dev.jetlane.broker.FreePorts;
+import dev.jetlane.loadtest.stack.AppJar;
+import dev.jetlane.loadtest.stack.Checkout;
+import dev.jetlane.loadtest.stack.Node;
+import dev.jetlane.loadtest.stack.Stack;
+import dev.jetlane.loadtest.stack.Wait;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Debezium in Kafka Connect follows PostgreSQL, with the converter's defaults. */
 @EnabledIfSystemProperty(

@@ -1,19 +1,19 @@
 package dev.jetlane.loadtest.outside;
 
-import java.util.Base64;
 import dev.jetlane.loadtest.stack.Checkout;
-import picocli.CommandLine.Command;
-import java.nio.file.Files;
-import tools.jackson.databind.json.JsonMapper;
-import java.util.List;
-import java.util.Map;
-import tools.jackson.databind.node.ObjectNode;
-import java.nio.file.Path;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
+import dev.jetlane.loadtest.stack.Command;
 import dev.jetlane.loadtest.stack.RegistryServer;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Unchecked;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import tools.jackson.databind.json.JsonMapper;
+import tools.jackson.databind.node.ObjectNode;
 
 /** Sends values as Confluent's own serializers write them. */
 record OutsideProducer(Stack stack, RegistryServer registry) {

@@ -1,16 +1,16 @@
 package dev.jetlane.loadtest.outside;
 
-import picocli.CommandLine.Command;
-import java.util.Comparator;
-import java.io.File;
-import java.nio.file.Files;
 import dev.jetlane.broker.FreePorts;
-import java.io.IOException;
+import dev.jetlane.loadtest.stack.Command;
 import dev.jetlane.loadtest.stack.Node;
-import java.nio.file.Path;
 import dev.jetlane.loadtest.stack.Stack;
-import java.util.stream.Stream;
 import dev.jetlane.loadtest.stack.Unchecked;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Comparator;
+import java.util.stream.Stream;
 
 /** Debian's PostgreSQL on loopback, with logical decoding on. It ends with the stack. */
 final class Postgres implements AutoCloseable {

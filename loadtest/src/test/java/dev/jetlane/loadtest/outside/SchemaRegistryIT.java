@@ -1,25 +1,26 @@
 package dev.jetlane.loadtest.outside;
 
-import org.junit.jupiter.api.AfterAll;
-import dev.jetlane.loadtest.stack.AppJar;
-import org.junit.jupiter.api.BeforeAll;
-import java.util.Collections;
-import java.time.Duration;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.jetlane.binding.Frame;
+import dev.jetlane.loadtest.stack.AppJar;
 import dev.jetlane.loadtest.stack.Http;
 import dev.jetlane.loadtest.stack.HttpReply;
-import tools.jackson.databind.json.JsonMapper;
-import tools.jackson.databind.JsonNode;
-import java.util.List;
-import java.util.Map;
 import dev.jetlane.loadtest.stack.Node;
 import dev.jetlane.loadtest.stack.RegistryServer;
 import dev.jetlane.loadtest.stack.Stack;
-import org.junit.jupiter.api.Test;
 import dev.jetlane.loadtest.stack.Wait;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** Confluent's serializers and a real registry, against two members. */
 @EnabledIfSystemProperty(

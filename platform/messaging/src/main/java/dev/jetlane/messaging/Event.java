@@ -25,6 +25,7 @@ public record Event(@Nullable String key, byte @Nullable [] value) {
         }
     }
 
+    @SuppressWarnings("NullAway") // It misses the annotation on an array in a compact constructor.
     public static Event tombstone(String key) {
         return new Event(key, null);
     }

@@ -38,7 +38,7 @@ final class TopicDecoding<T> implements KafkaConnectors.RecordDecoding<T> {
     private final PipelineWaits waits;
 
     /** What the last poll's records gave: null for a dead letter. */
-    private final Map<ConsumerRecord<byte[], byte[]>, @Nullable T> decoded = new IdentityHashMap<>();
+    private final IdentityHashMap<ConsumerRecord<byte[], byte[]>, @Nullable T> decoded = new IdentityHashMap<>();
 
     TopicDecoding(HazelcastInstance member, PipelineId pipeline, Function<RecordCodec, Decoder<T>> decoder) {
         this.broker = Broker.of(member);

@@ -59,7 +59,19 @@ public final class DeploymentController {
             @Nullable String timeUnit,
             @Nullable String version,
             @Nullable List<JsonNode> indexes,
+            @Nullable Boolean debezium,
             @Nullable Boolean carryOver) {
+
+        ViewUnit.Plain fields() {
+            if (!Boolean.TRUE.equals(debezium)) {
+                return ViewUnit.Plain.of(Bodies.required(key, "The field 'key'"), time, zone, timeUnit);
+            }
+            if (key != null || time != null || zone != null || timeUnit != null) {
+                throw Refused.invalid(
+                        "A mirrored table has the database's keys and order; name no key, time, zone or time unit");
+            }
+            return ViewUnit.Plain.TABLE;
+        }
 
         /** Each is a field, or an array of fields. */
         List<List<String>> indexedFields() {
@@ -128,8 +140,7 @@ public final class DeploymentController {
                 view,
                 Objects.requireNonNullElse(body.version(), "v1"),
                 Bodies.required(body.topic(), "The field 'topic'"),
-                ViewUnit.Plain.of(
-                        Bodies.required(body.key(), "The field 'key'"), body.time(), body.zone(), body.timeUnit()),
+                body.fields(),
                 body.indexedFields(),
                 Objects.requireNonNullElse(body.carryOver(), false));
     }

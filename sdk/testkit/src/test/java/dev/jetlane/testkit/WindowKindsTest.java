@@ -149,6 +149,8 @@ class WindowKindsTest {
     void anEventNearASessionThatIsNoLongerKeptIsADeadLetter() {
         var kit = TestKit.of(window(events -> events.session(MINUTE)));
         click(kit, "ann", 0);
+        // It is kept for a day from when it closes.
+        kit.advance(MINUTE.multipliedBy(5));
         kit.advance(Duration.ofDays(2));
         click(kit, "ann", -59);
         click(kit, "ann", 59);

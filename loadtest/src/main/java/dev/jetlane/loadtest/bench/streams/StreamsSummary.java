@@ -1,12 +1,11 @@
 package dev.jetlane.loadtest.bench.streams;
 
-import org.apache.kafka.common.serialization.Serde;
-
 import dev.jetlane.loadtest.load.Reading;
 import dev.jetlane.loadtest.load.Summary;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
+import org.apache.kafka.common.serialization.Serde;
 
 /** The machine summary in Kafka Streams. */
 public final class StreamsSummary {

@@ -1,10 +1,10 @@
 package dev.jetlane.loadtest.bench.views;
 
+import dev.jetlane.loadtest.bench.streams.StreamsAvroSummary;
 import dev.jetlane.loadtest.load.AvroReadings;
 import dev.jetlane.loadtest.stack.RegistryServer;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.StackBuilder;
-import dev.jetlane.loadtest.bench.streams.StreamsAvroSummary;
 
 /** The machine summary, from readings in a registered Avro schema. The application is the same. */
 final class AvroMachineWork extends MachineWork {

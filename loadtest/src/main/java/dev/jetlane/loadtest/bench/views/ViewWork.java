@@ -1,8 +1,7 @@
 package dev.jetlane.loadtest.bench.views;
 
-import dev.jetlane.loadtest.stack.StackBuilder;
-
 import dev.jetlane.loadtest.stack.Stack;
+import dev.jetlane.loadtest.stack.StackBuilder;
 import tools.jackson.databind.JsonNode;
 
 /** A view to measure: its events, how each side computes it, and what its rows must be. */
