@@ -44,8 +44,10 @@ public enum Access {
 
     /** A sentence for a caller that lacks this. */
     String refusalOf(Grant grant) {
-        return grant.kind() == Grant.Kind.DATA || option.equals(ADMIN.option)
-                ? grant + " may not do this; use JETLANE_TOKEN"
-                : "%s may not do this; use one that was made with %s for this name".formatted(grant, option);
+        if (grant.kind() == Grant.Kind.DATA) {
+            return grant + " may not do this; use JETLANE_TOKEN";
+        }
+        return "%s may not do this; use one that was made with %s%s"
+                .formatted(grant, option, this == ADMIN ? ", or the admin token" : " for this name");
     }
 }

@@ -79,6 +79,7 @@ class NamedTokensTest {
                 .isEqualTo(json("{'caller':'team','user':false,'team':'','credentials':''}"));
         assertThat(team.get("/window-display").ok().path("caller").asString()).isEqualTo("nobody");
         assertThat(team.get("/api/views/theirs/gin").problem(403)).contains("'team'", "--read");
+        assertThat(team.get("/api/status").problem(403)).contains("--admin");
         assertThat(team.get("/theirs-stock/gin").problem(403)).contains("'team'", "--call");
         rig.stack.call("DELETE", "/api/topics/ours/subscriptions/team", "").ok();
     }
