@@ -21,6 +21,7 @@ import org.apache.kafka.common.header.Header;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import tools.jackson.databind.JsonNode;
 
 /** What follows an erasure is read once, and never tried again, except where the manual gives it time. */
 @ExtendWith(LocalStack.Shared.class)
@@ -129,6 +130,32 @@ class ErasureTest {
                     .as(version)
                     .isEqualTo(json("[{'product':'ann','units':2},{'product':'bob','units':1}]")));
             assertThat(api.letters("wiped?version=" + version)).isEmpty();
+        }
+    }
+
+    @Test
+    void aWindowLosesAKeysRowsAndOpenSessionsForGood() {
+        deployed.deploy(VisitsApp.class, Map.of("version", "v1", "gap", "PT10M", "name", "forgot"), "");
+        String click = "{'user':'%s','at':'2020-01-01T%s:00Z'}";
+        api.publish(
+                "forgot_clicks",
+                click.formatted("ann-4711", "10:00"),
+                click.formatted("bob", "10:00"),
+                click.formatted("ann-4711", "12:00"));
+        api.awaitRow("forgot_visits/ann-4711/2020-01-01T10:00:00Z", "{'visitor':'ann-4711','clicks':1}");
+
+        erase("forgot_visits", "ann-4711");
+
+        JsonNode left = json("[{'visitor':'bob','clicks':1}]");
+        assertThat(api.get("/api/views/forgot_visits")).isEqualTo(left);
+        awaitPurged("forgot_visits", 1);
+        assertThat(topicsHolding("forgot_", "ann-4711")).isEmpty();
+        deployed.deploy(VisitsApp.class, Map.of("version", "v2", "gap", "PT8M", "name", "forgot"), "");
+        api.publish("forgot_clicks", click.formatted("cy", "14:00"), click.formatted("cy", "16:00"));
+        for (String version : List.of("v1", "v2")) {
+            eventually(() -> assertThat(api.get("/api/views/forgot_visits?version=" + version)
+                            .findValuesAsString("visitor"))
+                    .containsExactlyInAnyOrder("bob", "cy"));
         }
     }
 

@@ -9,8 +9,6 @@ import java.time.Instant;
 
 /** Sessions kept as rows, in the version and with the gap that the settings give. */
 public final class VisitsApp implements Application {
-    public static final View<Visit> VISITS = View.named("win_visits", Visit.class);
-
     public record Click(String user, Instant at) {}
 
     public record Visit(String visitor, int clicks) {}
@@ -22,9 +20,10 @@ public final class VisitsApp implements Application {
     @Override
     public void declare(Deployment deployment) {
         String ignored = deployment.setting("ignored", "");
+        String name = deployment.setting("name", "win");
         deployment
-                .window("win_visiting", deployment.setting("version"))
-                .from(deployment.topic(Topic.named("win_clicks").withPartitions(1)), Click.class)
+                .window(name + "_visiting", deployment.setting("version"))
+                .from(deployment.topic(Topic.named(name + "_clicks").withPartitions(1)), Click.class)
                 .filter(click -> !click.user().equals(ignored))
                 .keyedBy(Click::user)
                 .timedBy(Click::at)
@@ -34,7 +33,7 @@ public final class VisitsApp implements Application {
                         Clicks::new,
                         (clicks, click) -> clicks.count++,
                         (clicks, slice) -> new Visit(slice.key(), clicks.count))
-                .into(VISITS);
+                .into(View.named(name + "_visits", Visit.class));
     }
 
     /** A view on those rows. */
