@@ -8,6 +8,7 @@ import dev.jetlane.cli.terminal.TextTable;
 import dev.jetlane.threads.Waiting;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import tools.jackson.databind.JsonNode;
 
@@ -80,7 +81,8 @@ record Upgrade(GatewayClient gateway, String view) {
                     }
                     JsonNode candidate = gateway.get(path()).path("versions").path(version);
                     if (candidate.isMissingNode()
-                            || candidate.path("state").asString().equals("failing")) {
+                            || Set.of("failing", "paused")
+                                    .contains(candidate.path("state").asString())) {
                         throw refused;
                     }
                     progress.show(candidate.path("progress").asDouble(0), candidate.path("lag") + " events to go");

@@ -46,7 +46,8 @@ public record Status(
     /**
      * One version of a view or window.
      *
-     * @param state {@code running}, {@code restoring}, {@code waiting} for its topic, or {@code failing}
+     * @param state {@code running}, {@code restoring}, {@code waiting} for its topic, {@code paused} for lack of memory,
+     *     or {@code failing}
      * @param resultTopic where a window's results, or a view's changes, are published
      * @param sources the views that it is built on
      * @param commandTopics those of its topics that hold the events of its commands

@@ -219,8 +219,9 @@ public final class StatusMonitor implements AutoCloseable {
 
     private static Status.Fold fold(FoldUnit unit, ViewStatus figures, boolean topicMissing, @Nullable String ofJob) {
         String problem = ofJob != null ? ofJob : figures.problem();
-        String state =
-                problem != null ? "failing" : !figures.restored() ? "restoring" : topicMissing ? "waiting" : "running";
+        String state = problem != null
+                ? (ofJob == null && figures.paused() ? "paused" : "failing")
+                : !figures.restored() ? "restoring" : topicMissing ? "waiting" : "running";
         long total = figures.events() + figures.lag();
         double progress =
                 figures.lag() < 0 || !figures.restored() ? 0 : total == 0 ? 1 : figures.events() / (double) total;

@@ -49,6 +49,7 @@ final class Cells<E, S> {
         }
         cell.touched = true;
         touched.add(cell);
+        tally.touch();
         return cell;
     }
 

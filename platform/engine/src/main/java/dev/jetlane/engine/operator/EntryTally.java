@@ -12,6 +12,7 @@ public final class EntryTally {
     private long failures;
     private long timers;
     private long size;
+    private long touches;
 
     public void add(Entry entry) {
         count(entry, 1);
@@ -33,6 +34,20 @@ public final class EntryTally {
         failures += entry.notes().failure() == null ? 0 : times;
         timers += times * entry.notes().timers().size();
         size += times * entry.size();
+    }
+
+    /** Notes an entry's first change since the last staging. */
+    void touch() {
+        touches++;
+    }
+
+    /** How often {@link #touch} was ever called. */
+    public long touches() {
+        return touches;
+    }
+
+    public long entries() {
+        return entries;
     }
 
     public EntryCounts counts() {

@@ -44,7 +44,9 @@ final class PlainEntries {
     }
 
     void put(String key, byte[] state, byte @Nullable [] row, @Nullable String failure) {
-        changed.put(key, new Entry(key, kind, 0, row, state, Entry.Notes.of(null, failure, 0)));
+        if (changed.put(key, new Entry(key, kind, 0, row, state, Entry.Notes.of(null, failure, 0))) == null) {
+            tally.touch();
+        }
     }
 
     void remove(String key) {

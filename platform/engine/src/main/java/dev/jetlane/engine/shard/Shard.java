@@ -4,9 +4,11 @@ import dev.jetlane.binding.Unreadable;
 import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.operator.Changes;
+import dev.jetlane.engine.operator.EntryTally;
 import dev.jetlane.engine.operator.Operator;
 import dev.jetlane.engine.stored.Block;
 import dev.jetlane.engine.stored.Entry;
+import dev.jetlane.engine.stored.EntryCounts;
 import dev.jetlane.engine.stored.PartitionPosition;
 import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.ShardProgress;
@@ -21,6 +23,9 @@ public final class Shard<E> {
     /** How far a shard's log may grow, whatever the size of its state. */
     public static final long LOG_SLACK = 4 << 20;
 
+    /** The objects around an entry's bytes. */
+    private static final long ENTRY_HEAP = 256;
+
     private final Operator<E> operator;
     private final ShardProgress restoredAt;
     private final long[][] appliedBefore;
@@ -31,6 +36,7 @@ public final class Shard<E> {
     private long firstBlock = Long.MAX_VALUE;
     private long lastBlock;
     private int lastIndex;
+    private long stagedTouches;
 
     public Shard(Operator<E> operator, ShardCheckpoint from, long logSlack) {
         this.operator = operator;
@@ -90,6 +96,24 @@ public final class Shard<E> {
     /** The spell in which all of its rows had been published when it was restored, or empty. */
     public String feed() {
         return restoredAt.feed();
+    }
+
+    /** About how much heap its stored entries take, with their rows in the map. */
+    public long heapBytes() {
+        EntryTally tally = operator.tally();
+        return ENTRY_HEAP * tally.entries() + 2 * tally.size();
+    }
+
+    /** The same before a restore. A checkpoint knows the size of the rows only, so states are taken to be as large. */
+    public static long heapBytesOf(ShardCheckpoint checkpoint) {
+        EntryCounts counts = checkpoint.summary().counts();
+        return ENTRY_HEAP * counts.entries() + 3 * counts.rowBytes();
+    }
+
+    /** About how much more its changes take until they are committed: as objects, entries, blocks and rows. */
+    long unstagedBytes() {
+        EntryTally tally = operator.tally();
+        return (tally.touches() - stagedTouches) * (2 * ENTRY_HEAP + 3 * tally.size() / Math.max(1, tally.entries()));
     }
 
     Operator<E> operator() {
@@ -152,6 +176,7 @@ public final class Shard<E> {
                 operator.overdueTimers(stamp));
         events = 0;
         letters = 0;
+        stagedTouches = operator.tally().touches();
         return write;
     }
 

@@ -273,8 +273,15 @@ public final class ShardGroup<E> {
         return shards.stream().anyMatch(shard -> shard.operator().isDue());
     }
 
-    public boolean isFull() {
-        return letters.isFull();
+    /** Whether items should wait for a staging, given how many bytes of heap the changes until then may take. */
+    public boolean isFull(long room) {
+        return letters.isFull()
+                || shards.stream().mapToLong(Shard::unstagedBytes).sum() >= room;
+    }
+
+    /** See {@link Shard#heapBytes}. */
+    public long heapBytes() {
+        return shards.stream().mapToLong(Shard::heapBytes).sum();
     }
 
     /** Says that all rows so far are published for this spell, which the next stagings note. */

@@ -31,6 +31,9 @@ public final class ViewExchange {
     /** A shard has carried out a {@link Signal.Rewrite}, in this spell of publishing its rows. */
     public record Rewritten(long order, String feed) implements Serializable {}
 
+    /** Why a job that runs gets nowhere. */
+    public record Problem(String text, boolean paused) implements Serializable {}
+
     public ViewExchange(HazelcastInstance hazelcast, ViewId id) {
         this.hazelcast = hazelcast;
         this.map = hazelcast.getMap(MAP);
@@ -80,7 +83,7 @@ public final class ViewExchange {
 
     /** It shows for a few seconds, so repeat it while it lasts. Does not block. */
     public void problem(String text) {
-        var unused = map.setAsync(key("problem"), text, PROBLEM_SECONDS, TimeUnit.SECONDS);
+        show(new Problem(text, false));
     }
 
     /** Shows the reason as the problem, and lets a moment pass. Throws it on an interrupt. */
@@ -94,8 +97,17 @@ public final class ViewExchange {
         }
     }
 
-    public @Nullable String problem() {
-        return (String) map.get(key("problem"));
+    /** Like {@link #problem(String)}, for a view that has no fault and will go on by itself. */
+    public void paused(String reason) {
+        show(new Problem(reason, true));
+    }
+
+    private void show(Problem problem) {
+        var unused = map.setAsync(key("problem"), problem, PROBLEM_SECONDS, TimeUnit.SECONDS);
+    }
+
+    public @Nullable Problem problem() {
+        return (Problem) map.get(key("problem"));
     }
 
     /** Of several orders with one number, the first holds. Returns that one. */

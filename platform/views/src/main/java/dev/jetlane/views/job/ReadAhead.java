@@ -22,7 +22,8 @@ import org.jspecify.annotations.Nullable;
  * queue full of large records would fill the heap.
  */
 final class ReadAhead implements AutoCloseable {
-    private static final long BYTES_PER_RECEIPT = 4 << 20;
+    private static final long BYTES_PER_RECEIPT =
+            Math.min(4 << 20, Runtime.getRuntime().maxMemory() / 512);
     private static final int MAX_RECEIPTS_OWED = 6;
     private static final int RECORD_OVERHEAD = 200;
     private static final Duration REPEAT = Duration.ofSeconds(1);

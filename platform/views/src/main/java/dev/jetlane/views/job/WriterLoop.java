@@ -12,6 +12,8 @@ import dev.jetlane.engine.stored.LetterCursor;
 import dev.jetlane.engine.stored.TopicPosition;
 import dev.jetlane.engine.time.Pacing;
 import dev.jetlane.views.exchange.Signal;
+import dev.jetlane.views.memory.HeapWatch;
+import dev.jetlane.views.memory.MemoryLimit;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,6 +31,7 @@ final class WriterLoop<E> {
     private static final long CHORE_MILLIS = 4;
     private static final long IDLE_MILLIS = 1000;
 
+    private static final long HELD_MILLIS = 100;
     private static final int REPLAY_BYTES = 4 << 20;
 
     private final WriterSeat seat;
@@ -40,6 +43,7 @@ final class WriterLoop<E> {
     private final @Nullable FrontierWatch frontier;
     private final CommandQueue commands;
     private final ErasureSignals erasures;
+    private final MemoryLimit memory;
     private final PauseClock pause = new PauseClock();
     private final Pacing pacing = new Pacing(tick());
     private final List<Signal.ReceiptRequest> receiptsOwed = new ArrayList<>();
@@ -61,6 +65,7 @@ final class WriterLoop<E> {
             ErasureSignals erasures,
             boolean reads) {
         this.erasures = erasures;
+        this.memory = seat.memoryLimit();
         this.seat = seat;
         this.plan = plan;
         this.group = group;
@@ -83,22 +88,28 @@ final class WriterLoop<E> {
             feed.start(group);
         }
         while (!Thread.interrupted()) {
-            boolean worked = !group.isFull() && (group.letterCursor().isReplaying() ? replay() : fold());
+            // Letters are replayed during a pause too, since an erasure waits for that.
+            boolean held = memory.holds(group.heapBytes());
+            boolean worked = !isFull() && (group.letterCursor().isReplaying() ? replay() : !held && fold());
             long tick = tick();
             follow();
             long untilFrontier = frontier == null || (feedStart != null && feedStart.hasRead())
                     ? IDLE_MILLIS
                     : frontier.advance(tick);
             // A command is decided only on a state that has all that earlier versions decided.
-            if (frontier != null && frontier.hasCaughtUp() && !pause.isPaused()) {
+            if (frontier != null && frontier.hasCaughtUp() && !pause.isPaused() && !held) {
                 commands.decide();
             }
             long rest = Math.min(untilFrontier, commitIfDue(tick));
             if (!worked && rest > 0) {
-                inbox.await(Math.min(rest, IDLE_MILLIS));
+                inbox.await(Math.min(rest, held ? HELD_MILLIS : IDLE_MILLIS));
             }
         }
         throw new InterruptedException();
+    }
+
+    private boolean isFull() {
+        return group.isFull(HeapWatch.PROCESS.roomForChanges());
     }
 
     /** Folds for a few milliseconds. Returns false where there was nothing to fold. */
@@ -214,7 +225,7 @@ final class WriterLoop<E> {
         }
         // Callers wait for answers, and the commands that come during one commit share the next.
         long remaining =
-                group.isFull() || group.isErasing() || commands.hasAnswers() ? 0 : pacing.remaining(tick, group.lag());
+                isFull() || group.isErasing() || commands.hasAnswers() ? 0 : pacing.remaining(tick, group.lag());
         if (remaining > 0) {
             return remaining;
         }

@@ -1,5 +1,6 @@
 package dev.jetlane.views.job;
 
+import com.hazelcast.cluster.Address;
 import com.hazelcast.core.HazelcastInstance;
 import dev.jetlane.state.Broker;
 import dev.jetlane.views.exchange.ViewExchange;
@@ -7,6 +8,8 @@ import dev.jetlane.views.layout.ViewLayout;
 import dev.jetlane.views.layout.ViewTopics;
 import dev.jetlane.views.letters.LetterTopic;
 import dev.jetlane.views.log.ViewLog;
+import dev.jetlane.views.memory.HeapWatch;
+import dev.jetlane.views.memory.MemoryLimit;
 
 /**
  * One writer's place in one run of a view's job.
@@ -25,6 +28,15 @@ record WriterSeat(HazelcastInstance member, ViewLayout layout, long execution, i
 
     ViewExchange exchange() {
         return new ViewExchange(member, layout.id());
+    }
+
+    MemoryLimit memoryLimit() {
+        Address address = member.getCluster().getLocalMember().getAddress();
+        return new MemoryLimit(
+                HeapWatch.PROCESS,
+                layout.id().name() + " " + layout.id().version(),
+                address.getHost() + ":" + address.getPort(),
+                exchange()::paused);
     }
 
     ViewTopics topics() {

@@ -17,6 +17,8 @@ import dev.jetlane.views.exchange.ViewReport;
 import dev.jetlane.views.layout.ViewLayout;
 import dev.jetlane.views.letters.StateFailures;
 import dev.jetlane.views.log.ViewLogWriter;
+import dev.jetlane.views.memory.HeapWatch;
+import dev.jetlane.views.memory.MemoryLimit;
 import dev.jetlane.views.rows.RowWriter;
 import dev.jetlane.views.rows.RunFence;
 import java.time.Duration;
@@ -32,12 +34,15 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Takes a writer from its claim, through the restore of its shards, into its loop. */
 final class WriterStart<E> {
     private static final int RESTORE_THREADS = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
+    private static final long CHECK_BYTES = 256 << 10;
 
     private final WriterSeat seat;
     private final ViewLayout layout;
@@ -49,6 +54,7 @@ final class WriterStart<E> {
     private final @Nullable RowWriter rows;
     private final StateFailures failures;
     private final Publishing publishing;
+    private final MemoryLimit memory;
 
     /** What the map was last said to hold. */
     private final Optional<Checkpoint> shown;
@@ -61,6 +67,7 @@ final class WriterStart<E> {
         this.start = start;
         this.from = start.from();
         this.publishing = layout.publishing();
+        this.memory = seat.memoryLimit();
         this.members = ViewReport.ids(seat.member().getCluster().getMembers());
         var run = new RunFence.Run(layout.id().mapName(), layout.id().generation(), from.stamp());
         this.rows = plan.keepsRows() ? new RowWriter(seat.member(), seat.exchange(), run, members.size() > 1) : null;
@@ -88,7 +95,9 @@ final class WriterStart<E> {
         List<ShardCheckpoint> own = from.shards().stream()
                 .filter(shard -> start.writerOfShard()[shard.shard()] == seat.writer())
                 .toList();
-        List<Shard<E>> shards = restore(own);
+        runner.keep(HeapWatch.PROCESS::released);
+        long size = own.stream().mapToLong(Shard::heapBytesOf).sum();
+        List<Shard<E>> shards = memory.restore(size, () -> restore(own, size));
         var feed = new RowFeed(seat.broker(), layout, plan, shards, log);
         var committer =
                 runner.keep(new Committer(seat, plan.topics(), feed, log, rows, members, start.checkpointOffset()));
@@ -113,12 +122,13 @@ final class WriterStart<E> {
         new WriterLoop<>(seat, plan, group, inbox, committer, feed, erasures, problem == null).run();
     }
 
-    private List<Shard<E>> restore(List<ShardCheckpoint> own) throws InterruptedException, ExecutionException {
+    private List<Shard<E>> restore(List<ShardCheckpoint> own, long size)
+            throws InterruptedException, ExecutionException {
         ExecutorService threads = Executors.newFixedThreadPool(
                 RESTORE_THREADS, Daemons.named("jetlane restore " + layout.id().name()));
         try {
             List<Future<Shard<E>>> restoring = own.stream()
-                    .map(shard -> threads.submit(() -> restore(shard)))
+                    .map(shard -> threads.submit(() -> restore(shard, () -> memory.requireRoom(size))))
                     .toList();
             var shards = new ArrayList<Shard<E>>();
             for (Future<Shard<E>> shard : restoring) {
@@ -130,7 +140,8 @@ final class WriterStart<E> {
         }
     }
 
-    private Shard<E> restore(ShardCheckpoint checkpoint) throws InterruptedException, ExecutionException {
+    private Shard<E> restore(ShardCheckpoint checkpoint, Runnable requireRoom)
+            throws InterruptedException, ExecutionException {
         int index = checkpoint.shard();
         Operator<E> operator =
                 plan.operation().operator(new ShardSetting(checkpoint, layout.shards(), publishing, runner.activity()));
@@ -141,6 +152,7 @@ final class WriterStart<E> {
         var unshown = new HashMap<String, Entry>();
         if (checkpoint.summary().lastBlock() != 0) {
             seat.log().restore(shard, block -> {
+                requireRoom.run();
                 if (block.stamp() > shownUpTo && !start.mapWasEmpty()) {
                     block.entries().stream()
                             .filter(entry -> entry.slice() == Entry.NO_SLICE)
@@ -150,9 +162,9 @@ final class WriterStart<E> {
         }
         if (rows != null) {
             if (start.mapWasEmpty()) {
-                rows.fill(shard.entries());
+                rows.fill(checking(shard.entries(), requireRoom));
             } else {
-                reconcile(rows, shard, unshown, before.isPresent() && shard.hadLogSince(shownUpTo));
+                reconcile(rows, shard, unshown, before.isPresent() && shard.hadLogSince(shownUpTo), requireRoom);
             }
             rows.withdrawAnnouncement(index);
         }
@@ -164,16 +176,28 @@ final class WriterStart<E> {
         return shard;
     }
 
+    /** Runs the check after every so many bytes. */
+    private static Stream<Entry> checking(Stream<Entry> entries, Runnable check) {
+        var bytes = new AtomicLong();
+        return entries.peek(entry -> {
+            if (bytes.addAndGet(entry.size()) > CHECK_BYTES) {
+                bytes.set(0);
+                check.run();
+            }
+        });
+    }
+
     /**
      * Brings the map up to the shard while it keeps serving.
      *
      * @param unshown what was committed after the map's last report, deletions included
      * @param knowsDeletions whether those are all that the map may lack
      */
-    private void reconcile(RowWriter map, Shard<E> shard, Map<String, Entry> unshown, boolean knowsDeletions)
+    private void reconcile(
+            RowWriter map, Shard<E> shard, Map<String, Entry> unshown, boolean knowsDeletions, Runnable requireRoom)
             throws InterruptedException, ExecutionException {
-        map.writeAgain(
-                shard.entries().filter(entry -> entry.slice() == Entry.NO_SLICE && !unshown.containsKey(entry.key())));
+        map.writeAgain(checking(shard.entries(), requireRoom)
+                .filter(entry -> entry.slice() == Entry.NO_SLICE && !unshown.containsKey(entry.key())));
         if (!knowsDeletions) {
             var gone = new HashSet<>(map.keys());
             gone.removeIf(key -> plan.operation().shardOfRow(key, layout.shards()) != shard.index());

@@ -44,6 +44,7 @@ public final class StatusReader {
         ToLongFunction<ToLongFunction<ShardSummary>> sum =
                 figure -> checkpoint.map(reached -> reached.sum(figure)).orElse(0L);
         long lag = topics.isEmpty() ? -1 : lag(topics, positions);
+        ViewExchange.Problem problem = exchange.problem();
         return new ViewStatus(
                 report.isWhole(cluster.getMembers()),
                 sum.applyAsLong(shard -> shard.counts().rows()),
@@ -54,7 +55,8 @@ public final class StatusReader {
                 sum.applyAsLong(ShardSummary::events),
                 sum.applyAsLong(shard -> shard.counts().timers()),
                 positions.stream().anyMatch(position -> position.epoch() > 0),
-                exchange.problem());
+                problem != null && problem.paused(),
+                problem == null ? null : problem.text());
     }
 
     private long lag(List<String> topics, List<TopicPosition> positions) {

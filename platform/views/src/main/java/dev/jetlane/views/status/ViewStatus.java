@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param missed records that retention removed before the view had read them
  * @param timers those that wait
  * @param outlivedTopic whether it holds events of a topic that has since been deleted
+ * @param paused whether the problem is a lack of memory
  * @param problem why its job, although it runs, gets nowhere
  */
 public record ViewStatus(
@@ -23,6 +24,7 @@ public record ViewStatus(
         long events,
         long timers,
         boolean outlivedTopic,
+        boolean paused,
         @Nullable String problem) {
-    public static final ViewStatus UNKNOWN = new ViewStatus(false, 0, 0, -1, 0, 0, 0, 0, false, null);
+    public static final ViewStatus UNKNOWN = new ViewStatus(false, 0, 0, -1, 0, 0, 0, 0, false, false, null);
 }
