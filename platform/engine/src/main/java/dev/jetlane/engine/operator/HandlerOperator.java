@@ -2,20 +2,15 @@ package dev.jetlane.engine.operator;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.jetlane.api.Refusal;
 import dev.jetlane.binding.Unreadable;
 import dev.jetlane.engine.event.Activity;
 import dev.jetlane.engine.event.AskedCommand;
-import dev.jetlane.engine.event.Failures;
 import dev.jetlane.engine.event.Item;
-import dev.jetlane.engine.event.Keys;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.stored.Entry;
 import dev.jetlane.engine.stored.OverdueTimers;
 import dev.jetlane.engine.stored.Timer;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -24,9 +19,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One state for each key, which handlers, timers and commands change. It is always careful, and so never rewinds. */
 public final class HandlerOperator<S> implements Operator<Object> {
-    private static final int BAD_REQUEST = 400;
-    private static final int FAULT = 500;
-
     private final HandlerRules<S> rules;
     private final Publishing publishing;
     private final Activity activity;
@@ -34,7 +26,8 @@ public final class HandlerOperator<S> implements Operator<Object> {
     private final Cells<Consumer<S>, S> cells;
     private final Receipts receipts = new Receipts(tally);
     private final HandlerTimers timers;
-    private List<Output> outputs = new ArrayList<>();
+    private final HandlerRunner<S> runner;
+    private final CommandDecider<S> decider;
     private Frontier frontier = Frontier.START;
     private long restUntil = Long.MIN_VALUE;
     private @Nullable Boolean retryFailures;
@@ -45,6 +38,8 @@ public final class HandlerOperator<S> implements Operator<Object> {
         this.activity = setting.activity();
         this.timers = new HandlerTimers(publishing);
         this.cells = new Cells<>(rules.folder(), tally);
+        this.runner = new HandlerRunner<>(rules, cells);
+        this.decider = new CommandDecider<>(rules, setting, cells, receipts, runner);
     }
 
     @Override
@@ -63,7 +58,7 @@ public final class HandlerOperator<S> implements Operator<Object> {
                 || (care != Care.REPLAY && publishing.wasSeen(event.key(), record));
         Cell<S> cell = cells.touch(event.key());
         var context = new HandlerContext(rules, cell, event.time(), event.nanos(), record, muted);
-        run(cell, context, state -> rules.handlers.get(event.branch()).handle(state, event.value(), context));
+        runner.run(cell, context, state -> rules.handlers.get(event.branch()).handle(state, event.value(), context));
         String id = decided ? record.headers().get(AskedCommand.ID_HEADER) : null;
         if (id != null) {
             receipts.keep(
@@ -85,22 +80,6 @@ public final class HandlerOperator<S> implements Operator<Object> {
         return entry.slice() == Receipts.KIND ? Receipts.keyIn(entry.key()) : entry.key();
     }
 
-    private void run(Cell<S> cell, HandlerContext context, Consumer<S> handler) {
-        cells.changeCarefully(cell, before -> {
-            S state = before == null ? rules.create.create() : before;
-            handler.accept(state);
-            return state;
-        });
-        if (context.deleted) {
-            cell.state = null;
-            cell.copy = null;
-        }
-        cell.notes = Entry.Notes.NONE.with(context.deleted ? List.of() : context.timers);
-        if (!context.isMuted()) {
-            outputs.addAll(context.outputs);
-        }
-    }
-
     @Override
     public boolean decidesCommands() {
         return publishing.active() && !rules.deciders.isEmpty();
@@ -108,54 +87,7 @@ public final class HandlerOperator<S> implements Operator<Object> {
 
     @Override
     public AskedCommand.Answer decide(AskedCommand command, long now) {
-        AskedCommand.Answer earlier = receipts.find(command.key(), command.id());
-        if (earlier != null) {
-            return earlier;
-        }
-        activity.begin(command.key());
-        AskedCommand.Answer answer = answer(command, now);
-        receipts.keep(command.key(), command.id(), answer, now, now);
-        return answer;
-    }
-
-    private AskedCommand.Answer answer(AskedCommand command, long now) {
-        HandlerRules.Decider<S> decider = rules.deciders.get(command.name());
-        if (decider == null) {
-            return AskedCommand.Answer.refusing(
-                    FAULT, "The view decides %s, and not %s".formatted(rules.deciders.keySet(), command.name()));
-        }
-        Object asked;
-        try {
-            Keys.requireUsable(command.key());
-            asked = decider.commands().read(command.json());
-        } catch (Unreadable e) {
-            return AskedCommand.Answer.refusing(BAD_REQUEST, e.reason());
-        }
-        try {
-            Cell<S> cell = cells.touch(command.key());
-            // A copy, so that nothing which deciding does to it is kept.
-            S seen = cells.copyOf(cell).get();
-            Object event = decider.decide().decide(seen == null ? rules.create.create() : seen, asked);
-            byte[] json = Output.requireFit(rules.binding.json(requireNonNull(event, "decide gave no event")));
-            Object stored = decider.events().read(json);
-            var context = new HandlerContext(rules, cell, now, 0, null, false);
-            run(cell, context, state -> decider.apply().handle(state, stored, context));
-            var headers = Map.of(
-                    AskedCommand.NAME_HEADER,
-                    command.name(),
-                    AskedCommand.ID_HEADER,
-                    command.id(),
-                    AskedCommand.AUTHOR_HEADER,
-                    publishing.author());
-            outputs.add(new Output(decider.topic(), command.key(), json, headers, now));
-            return new AskedCommand.Answer(AskedCommand.Answer.DECIDED, json);
-        } catch (Refusal refusal) {
-            return AskedCommand.Answer.refusing(refusal.status(), String.valueOf(refusal.getMessage()));
-        } catch (Throwable e) {
-            return AskedCommand.Answer.refusing(
-                    FAULT,
-                    Failures.asUnreadable("Deciding " + command.name(), e).reason());
-        }
+        return decider.decide(command, now);
     }
 
     @Override
@@ -207,7 +139,7 @@ public final class HandlerOperator<S> implements Operator<Object> {
             }
         }
         receipts.prepare(stamp, changes);
-        changes.outputs().addAll(outputs);
+        changes.outputs().addAll(runner.outputs());
     }
 
     private void revisit(boolean retry, long stamp, Changes changes) {
@@ -239,7 +171,7 @@ public final class HandlerOperator<S> implements Operator<Object> {
             context.cancel(own.name());
             try {
                 // A version that was carried over may have timers, and no handler for them.
-                run(
+                runner.run(
                         cell,
                         context,
                         state -> Optional.ofNullable(rules.timer)
@@ -276,7 +208,7 @@ public final class HandlerOperator<S> implements Operator<Object> {
     public void rewind() {
         cells.release();
         receipts.release();
-        outputs = new ArrayList<>();
+        runner.release();
     }
 
     @Override

@@ -8,12 +8,10 @@ import dev.jetlane.engine.event.Item;
 import dev.jetlane.engine.event.SourceRecord;
 import dev.jetlane.engine.operator.Changes;
 import dev.jetlane.engine.operator.Frontier;
-import dev.jetlane.engine.operator.Operator;
 import dev.jetlane.engine.operator.Rewind;
 import dev.jetlane.engine.plan.Plan;
 import dev.jetlane.engine.stored.Checkpoint;
 import dev.jetlane.engine.stored.LetterCursor;
-import dev.jetlane.engine.stored.PartitionPosition;
 import dev.jetlane.engine.stored.ShardCheckpoint;
 import dev.jetlane.engine.stored.ShardProgress;
 import dev.jetlane.engine.stored.TopicPosition;
@@ -24,12 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The shards of one writer, which are folded by one thread and committed together. It blocks only in its history.
- *
- * <p>Items are folded in place, with nothing kept to undo them. Where the application's code then fails, the group goes
- * back to its last staging and reads the records since then again, carefully. It stays careful for a while.
- */
+/** The shards of one writer, which are folded by one thread and committed together. It blocks only in its history. */
 public final class ShardGroup<E> {
     /** For how many items a group is careful, at its start and after a failure. */
     public static final int CAREFUL_ITEMS = 50_000;
@@ -39,22 +32,18 @@ public final class ShardGroup<E> {
     private final KeyEraser<E> eraser;
     private final UnstagedLetters letters;
     private final PositionTracker positions;
-    private final SourceHistory history;
+    private final ItemFolder<E> folder;
+    private final LetterReplay<E> replay;
     private final Activity activity;
     private final String logId;
-    private final int carefulItems;
 
     private ShardProgress staged;
     private long stamp;
 
     private long watermark = Long.MIN_VALUE;
     private String feed = "";
-    private int carefulFor;
     private boolean changed;
     private boolean decided;
-
-    @SuppressWarnings("unused") // Written so that the compiler keeps the reads of fetchAhead.
-    private int fetched;
 
     /**
      * Takes over restored shards.
@@ -71,18 +60,18 @@ public final class ShardGroup<E> {
             SourceHistory history,
             Activity activity,
             int carefulItems) {
-        this.carefulItems = carefulItems;
-        this.carefulFor = carefulItems;
         this.own = new OwnShards<>(plan, shards, start.shards().size(), activity);
         this.shards = shards;
         this.staged = start.least();
         this.positions = new PositionTracker(writer, staged.inputs());
-        this.history = history;
         this.activity = activity;
         this.logId = start.logId();
         this.stamp = start.stamp();
         this.letters = new UnstagedLetters(staged.letters());
         this.eraser = new KeyEraser<>(erased, own, staged, history, activity);
+        this.folder = new ItemFolder<>(own, eraser, letters, positions, history, activity, carefulItems);
+        folder.stagedAt(staged.inputs());
+        this.replay = new LetterReplay<>(own, eraser, letters, folder);
     }
 
     /** Reads a record whose items could not travel here as objects. Its router found at least one for the given shard. */
@@ -95,23 +84,7 @@ public final class ShardGroup<E> {
 
     /** Takes the next items that were routed to this writer. A few dozen at a time fold fastest. */
     public void accept(List<Item<E>> items, long now) {
-        int seen = 0;
-        for (Item<E> item : items) {
-            if (item instanceof Item.Event<E> event) {
-                seen += own.of(item).operator().fetchAhead(event.key());
-            }
-        }
-        fetched = seen;
-        for (Item<E> item : items) {
-            positions.received(item.source());
-            try {
-                apply(item, carefulFor > 0 ? Operator.Care.CAREFUL : Operator.Care.QUICK, now);
-            } catch (Rewind cause) {
-                rewind(now);
-            }
-        }
-        carefulFor = Math.max(0, carefulFor - items.size());
-        activity.end();
+        folder.accept(items, now);
     }
 
     public void accept(Mark mark) {
@@ -141,40 +114,6 @@ public final class ShardGroup<E> {
         return answer;
     }
 
-    private void apply(Item<E> item, Operator.Care care, long now) {
-        if (item instanceof Item.Several<E> several) {
-            several.items().forEach(one -> apply(one, care, now));
-            return;
-        }
-        Shard<E> shard = own.of(item);
-        if ((care != Operator.Care.REPLAY && shard.hasApplied(item.source())) || eraser.covers(item)) {
-            return;
-        }
-        String reason = shard.apply(item, care, now);
-        if (reason != null) {
-            letters.add(new Letter(item.source(), reason));
-            carefulFor = item instanceof Item.Rejection ? carefulFor : carefulItems;
-        }
-    }
-
-    private void rewind(long now) {
-        shards.forEach(Shard::rewind);
-        letters.rewind();
-        carefulFor = carefulItems;
-        List<TopicPosition> reached = positions.positions();
-        for (int input = 0; input < reached.size(); input++) {
-            List<PartitionPosition> partitions = reached.get(input).partitions();
-            for (int partition = 0; partition < partitions.size(); partition++) {
-                PartitionPosition to = partitions.get(partition);
-                activity.end();
-                history.read(input, partition, staged.inputs().get(input).next(partition), to.next(), record -> {
-                    own.read(record, now, to.foreignKeys()).forEach(item -> apply(item, Operator.Care.CAREFUL, now));
-                    activity.end();
-                });
-            }
-        }
-    }
-
     /** Begins a replay or a sift, or discards letters. An order that is not the next one is ignored, so it may be sent again. */
     public void order(LetterCursor order) {
         LetterCursor cursor = letters.cursor();
@@ -196,38 +135,19 @@ public final class ShardGroup<E> {
      * Takes all of this version's letters from the cursor's position up to an offset, by their offsets in their topic.
      */
     public void replay(Map<Long, Letter> found, long reached, long now) {
-        List<TopicPosition> inputs = positions.positions();
         try {
-            UnstagedLetters.inSourceOrder(found).forEach(letter -> {
-                if (!letters.cursor().sift()) {
-                    own.own(own.readForAll(letter.getValue(), inputs, now)).stream()
-                            .filter(item -> awaits(own.of(item), letter.getKey()))
-                            .forEach(item -> apply(item, Operator.Care.REPLAY, now));
-                } else if (awaits(own.at(0), letter.getKey()) && !isErased(letter.getValue(), inputs, now)) {
-                    letters.add(letter.getValue());
-                }
-            });
+            replay.take(found, positions.positions(), now);
             letters.reach(reached);
             changed = true;
         } catch (Rewind cause) {
-            rewind(now);
+            folder.rewind(now);
         }
         activity.end();
     }
 
     /** Whether an erasure covers the letter, whichever writer has its key. */
     public boolean isErased(Letter letter, long now) {
-        return isErased(letter, positions.positions(), now);
-    }
-
-    private boolean isErased(Letter letter, List<TopicPosition> inputs, long now) {
-        return own.readForAll(letter, inputs, now).stream().anyMatch(eraser::covers);
-    }
-
-    /** Whether the shard is this group's, and had not had the letter at this offset when it was restored. */
-    private boolean awaits(@Nullable Shard<E> shard, long offset) {
-        LetterCursor had = shard == null ? null : shard.restoredAt().letters();
-        return had != null && (had.order() < letters.cursor().order() || had.position() <= offset);
+        return replay.isErased(letter, positions.positions(), now);
     }
 
     /** Writes every entry again with the next stagings, whose writes name this order. */
@@ -306,7 +226,7 @@ public final class ShardGroup<E> {
         try {
             changes = prepare();
         } catch (Rewind cause) {
-            rewind(now);
+            folder.rewind(now);
             changes = prepare();
         }
         for (int i = 0; i < shards.size(); i++) {
@@ -316,6 +236,7 @@ public final class ShardGroup<E> {
             eraser.apply(stamp, positions(), changes, now);
         }
         staged = new ShardProgress(positions(), letters.cursor(), watermark, feed, eraser.applied());
+        folder.stagedAt(staged.inputs());
         var writes = new ArrayList<Commit.ShardWrite>();
         var checkpoints = new ArrayList<ShardCheckpoint>();
         var reached = new HashMap<ShardProgress, ShardProgress>();
