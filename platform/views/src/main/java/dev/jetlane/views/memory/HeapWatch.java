@@ -59,7 +59,12 @@ public final class HeapWatch {
 
     /** By how much a view's part on this member may grow during a shortage. */
     long allowance() {
-        return heap.max() / (heap.used() < ceiling ? 200 : 2000);
+        return heap.used() < ceiling ? small() : small() / 10;
+    }
+
+    /** A view of this size is not to blame for a shortage. */
+    long small() {
+        return heap.max() / 200;
     }
 
     /** How much one writer's uncommitted changes may take. */

@@ -63,7 +63,7 @@ public final class MemoryLimit {
 
     /** Any thread of a {@link #restore} calls this as it goes, with about how much the writer will take in all. */
     public void requireRoom(long size) {
-        if (size > heap.allowance() && heap.isExhausted()) {
+        if (size > heap.small() && heap.isExhausted()) {
             throw new Exhausted();
         }
     }
