@@ -34,6 +34,7 @@ public final class Faults {
         CASES.put("million", MillionRows::joinKillAndLeave);
         CASES.put("kill-moving", MillionRows::killWhileRowsMove);
         CASES.put("queries", HeavyQueries::twentySortsAndACrossJoin);
+        CASES.put("memory", ShortMemory::pauseAndResume);
         CASES.put("restart", FullRestart::ofSeparateRoles);
         CASES.put("restart-trimmed", FullRestart::afterOldRecordsWereDeleted);
         CASES.put("pipelines", PipelineFaults::killEachAndBoth);

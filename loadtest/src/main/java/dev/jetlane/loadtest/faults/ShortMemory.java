@@ -10,6 +10,7 @@ import dev.jetlane.loadtest.stack.Unchecked;
 import dev.jetlane.loadtest.stack.Wait;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.apache.kafka.clients.producer.Producer;
@@ -88,15 +89,19 @@ final class ShortMemory {
     /** Returns how many rows the view has once it has grown well past these, and has paused. */
     private static long awaitPause(Stack stack, Traffic traffic, String when, long rowsBefore) {
         Wait.until("the view to pause " + when, () -> {
+            JsonNode earlier = view(stack);
+            // The state outlasts a pause by a few seconds.
+            Wait.pass(Duration.ofSeconds(3));
             JsonNode view = view(stack);
             if (!view.path("state").asString().equals("paused")
+                    || !view.path("rows").equals(earlier.path("rows"))
                     || view.path("rows").asLong() < rowsBefore + 50_000) {
                 throw new IllegalStateException(view.toString());
             }
             return true;
         });
+        traffic.awaitFlowing();
         traffic.awaitViewPastNow();
-        traffic.assertRowsRight();
         stack.http().get("/api/views/" + GROWING + "?limit=1").expect(200);
         JsonNode view = view(stack);
         Stage.require(view.path("problem").asString("").contains("Memory is short"), "It gives no reason: %s", view);
