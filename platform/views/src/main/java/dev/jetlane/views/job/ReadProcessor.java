@@ -21,6 +21,11 @@ final class ReadProcessor implements Processor {
     /** Jet notices a cancellation only between calls. */
     private static final long WAIT_MILLIS = 100;
 
+    /** After this many waits with no records, the view is taken to be at rest, and may be slower to end. */
+    private static final int WAITS_BEFORE_REST = 100;
+
+    private static final long RESTING_WAIT_MILLIS = 500;
+
     private final ViewLayout layout;
     private final SpecSource code;
     private final int input;
@@ -30,6 +35,7 @@ final class ReadProcessor implements Processor {
     private CompletableFuture<?> reading = new CompletableFuture<>();
     private List<RoutedItem> batch = List.of();
     private int emitted;
+    private int emptyWaits;
 
     ReadProcessor(ViewLayout layout, SpecSource code, int input) {
         this.layout = layout;
@@ -60,6 +66,7 @@ final class ReadProcessor implements Processor {
         if (emitted == batch.size()) {
             batch = nextBatch();
             emitted = 0;
+            emptyWaits = batch.isEmpty() ? Math.min(WAITS_BEFORE_REST, emptyWaits + 1) : 0;
         }
         Outbox edge = requireNonNull(outbox);
         while (emitted < batch.size() && edge.offer(0, batch.get(emitted))) {
@@ -70,7 +77,8 @@ final class ReadProcessor implements Processor {
 
     private List<RoutedItem> nextBatch() {
         try {
-            return requireNonNullElse(batches.poll(WAIT_MILLIS, TimeUnit.MILLISECONDS), List.of());
+            long wait = emptyWaits < WAITS_BEFORE_REST ? WAIT_MILLIS : RESTING_WAIT_MILLIS;
+            return requireNonNullElse(batches.poll(wait, TimeUnit.MILLISECONDS), List.of());
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             return List.of();

@@ -31,7 +31,13 @@ import org.apache.kafka.common.serialization.ByteArrayDeserializer;
  */
 final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
 
-    private static final Duration POLL = Duration.ofMillis(100);
+    /** Records end a wait at once, and an interrupt does too. */
+    private static final Duration POLL = Duration.ofSeconds(2);
+
+    /** A partition that is resumed waits for the fetch that is under way, so a reader with a limit fetches more often. */
+    private static final Duration LIMITED_FETCH = Duration.ofMillis(500);
+
+    private static final Duration ROOM_WAIT = Duration.ofMillis(100);
 
     /** So few fit the processor's cache until they are decoded. */
     private static final int POLL_RECORDS = 500;
@@ -56,7 +62,13 @@ final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
     SourceConsumer(Processor.Context context, ViewLayout layout, int input, RunStart start) {
         super(
                 Broker.of(context.hazelcastInstance())
-                        .consumerSettings(Map.of("auto.offset.reset", "none", "max.poll.records", POLL_RECORDS)),
+                        .consumerSettings(Map.of(
+                                "auto.offset.reset",
+                                "none",
+                                "max.poll.records",
+                                POLL_RECORDS,
+                                "fetch.max.wait.ms",
+                                (int) (layout.role().follows() == null ? POLL : LIMITED_FETCH).toMillis())),
                 new ByteArrayDeserializer(),
                 new ByteArrayDeserializer());
         this.source = layout.sources().get(input);
@@ -87,7 +99,7 @@ final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
         }
         Duration wait = busy ? Duration.ZERO : POLL;
         busy = false;
-        if (!readAhead.awaitRoom(wait)) {
+        if (!readAhead.awaitRoom(wait.isZero() ? wait : ROOM_WAIT)) {
             return ConsumerRecords.empty();
         }
         if (limit.isPaused()) {
@@ -96,6 +108,10 @@ final class SourceConsumer extends KafkaConsumer<byte[], byte[]> {
         }
         ConsumerRecords<byte[], byte[]> records =
                 limit.isBounded() ? pollWithinLimit(wait.isZero() ? wait : Waiting.STEP) : super.poll(wait);
+        // A pause may have begun during the wait.
+        while (!wait.isZero() && limit.isPaused()) {
+            Waiting.pause(Waiting.STEP);
+        }
         mark(records);
         readAhead.handed(records, handed);
         busy = !records.isEmpty();

@@ -25,6 +25,9 @@ import org.apache.kafka.common.TopicPartition;
 
 /** What the first writer does for the whole view now and then. Nothing that is stored or served relies on it. */
 final class ViewMonitor {
+    /** Lag can grow with no commit, so the figures are worked out at every so many looks regardless. */
+    private static final int LOOKS_AT_REST = 15;
+
     private final ViewLayout layout;
     private final Broker broker;
     private final ViewExchange exchange;
@@ -34,6 +37,8 @@ final class ViewMonitor {
     private volatile Map<Metric, ToLongFunction<ViewStatus>> metrics = Map.of();
     private Map<TopicPartition, OffsetAndMetadata> mirrored = Map.of();
     private long cutBefore;
+    private long shownStamps;
+    private int looks;
 
     ViewMonitor(WriterSeat seat, CodeRunner runner) {
         this.layout = seat.layout();
@@ -42,8 +47,7 @@ final class ViewMonitor {
         this.log = seat.log();
         this.loop = seat.topics().loop();
         this.status = new StatusReader(seat.member(), broker, layout.id());
-        runner.repeat(Duration.ofSeconds(1), this::mirrorPositions);
-        runner.repeat(Duration.ofSeconds(4), this::updateMetrics);
+        runner.repeat(Duration.ofSeconds(2), this::look);
         runner.repeat(Duration.ofSeconds(30), () -> cutCheckpoints(seat.execution()));
     }
 
@@ -58,6 +62,18 @@ final class ViewMonitor {
         }
     }
 
+    /** A view that has not committed asks the broker nothing. */
+    private void look() {
+        ViewReport report = exchange.report();
+        long stamps = report.writers().stream().mapToLong(WriterReport::stamp).sum();
+        if (stamps != shownStamps || ++looks >= LOOKS_AT_REST) {
+            updateMetrics();
+            mirrorPositions(report);
+            shownStamps = stamps;
+            looks = 0;
+        }
+    }
+
     private void updateMetrics() {
         ViewStatus figures =
                 status.read(layout.sources().stream().map(TopicInfo::name).toList());
@@ -65,10 +81,9 @@ final class ViewMonitor {
     }
 
     /** Shows the positions to Kafka's tools. */
-    private void mirrorPositions() {
+    private void mirrorPositions(ViewReport report) {
         var offsets = new HashMap<TopicPartition, OffsetAndMetadata>();
-        exchange.report()
-                .checkpoint()
+        report.checkpoint()
                 .map(Checkpoint::least)
                 .ifPresent(reached -> layout.partitions()
                         .forEach(partition -> reached.in(partition.topic())
