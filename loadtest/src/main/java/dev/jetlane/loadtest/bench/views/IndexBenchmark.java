@@ -38,7 +38,7 @@ public final class IndexBenchmark implements Benchmark {
                     View<Order> orders = View.named("orders", Order.class);
                     app.view(orders).indexedBy("customer", "placed").indexedBy("total")
                             .from("orders", Order.class).keyedBy(Order::id).latest();
-                    app.service("orders", "v1").serving(orders);
+                    app.service("order_list", "v1").serving(orders);
                 }
             }
             """;
@@ -61,7 +61,7 @@ public final class IndexBenchmark implements Benchmark {
         try (Stack stack = Stack.named("index").members(members).start()) {
             fill(stack, customers * PAGE);
             var slow = new ArrayList<String>();
-            for (String view : List.of("/orders", "/api/views/orders")) {
+            for (String view : List.of("/order_list", "/api/views/orders")) {
                 // The first round warms up.
                 medians(stack.http(), view, kinds, customers, reads);
                 Map<String, Double> millis = medians(stack.http(), view, kinds, customers, reads);
@@ -101,7 +101,7 @@ public final class IndexBenchmark implements Benchmark {
         Wait.until(
                 "every row",
                 () -> stack.status().at("/views/orders/rows").asInt() == rows
-                        && stack.http().get("/orders?sort=total&limit=1").status() == 200);
+                        && stack.http().get("/order_list?sort=total&limit=1").status() == 200);
     }
 
     /** The kinds take turns, so that all meet the same conditions. */
