@@ -45,13 +45,15 @@ class StalledReadersTest {
                 var reader = new Socket();
                 readers.add(reader);
                 reader.setReceiveBufferSize(4096);
-                reader.connect(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.getURI().getPort()));
+                reader.connect(new InetSocketAddress(
+                        InetAddress.getLoopbackAddress(), server.getURI().getPort()));
                 reader.getOutputStream().write("GET / HTTP/1.1\r\nHost: localhost\r\n\r\n".getBytes(UTF_8));
             }
             await().atMost(Duration.ofSeconds(25)).until(() -> dropped.get() >= READERS - TOLERATED);
 
             assertThat(dropped).hasValue(READERS - TOLERATED);
-            assertThat(readers.get(READERS - 1).getInputStream().readNBytes(ANSWER.length)).hasSize(ANSWER.length);
+            assertThat(readers.get(READERS - 1).getInputStream().readNBytes(ANSWER.length))
+                    .hasSize(ANSWER.length);
         } finally {
             for (Socket reader : readers) {
                 reader.close();
