@@ -75,8 +75,10 @@ async function attempt(operation, values) {
   } else if (type) {
     headers["Content-Type"] = type;
   }
+  const objects = new Set(operation.parameters.filter((each) => each.explode).map((each) => each.name));
+  const query = given("query").flatMap(([name, value]) => (objects.has(name) ? [...new URLSearchParams(value)] : [[name, value]]));
   const started = performance.now();
-  const response = await send(`${path}?${new URLSearchParams(given("query"))}`, { method: operation.method.toUpperCase(), headers, body });
+  const response = await send(`${path}?${new URLSearchParams(query)}`, { method: operation.method.toUpperCase(), headers, body });
   const answer = await response.text();
   const shown = response.headers.get("Content-Type")?.includes("json") && answer ? JSON.stringify(parse(answer), null, 2) : answer;
   return { status: response.status, millis: performance.now() - started, body: shown.slice(0, SHOWN_CHARACTERS) };

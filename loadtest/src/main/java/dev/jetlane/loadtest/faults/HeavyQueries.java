@@ -10,13 +10,13 @@ import dev.jetlane.loadtest.stack.Node;
 import dev.jetlane.loadtest.stack.Stack;
 import dev.jetlane.loadtest.stack.Unchecked;
 import dev.jetlane.loadtest.stack.Wait;
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.time.Duration;
-import java.io.IOException;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -128,8 +128,11 @@ final class HeavyQueries {
             Instant start = Instant.now();
             gateway.get("/api/views/large/a").expect(200);
             Duration waited = Duration.between(start, Instant.now());
-            Wait.until("every such reader to be dropped", Duration.ofSeconds(45), () -> readers.stream().allMatch(HeavyQueries::isReset));
-readers.forEach(reader -> Unchecked.run(reader::close));
+            Wait.until(
+                    "every such reader to be dropped",
+                    Duration.ofSeconds(45),
+                    () -> readers.stream().allMatch(HeavyQueries::isReset));
+            readers.forEach(reader -> Unchecked.run(reader::close));
             Stage.note("a read behind them took %d ms", waited.toMillis());
             Stage.require(waited.toSeconds() < 20, "It had to wait for them");
         });
@@ -137,10 +140,15 @@ readers.forEach(reader -> Unchecked.run(reader::close));
     }
 
     private static boolean isReset(Socket socket) {
-try { socket.getOutputStream().write('\n'); return false; } catch (IOException reset) { return true; }
-}
+        try {
+            socket.getOutputStream().write('\n');
+            return false;
+        } catch (IOException reset) {
+            return true;
+        }
+    }
 
-/** Sends a request, and reads nothing. */
+    /** Sends a request, and reads nothing. */
     private static Socket hangOn(Stack stack, String call, String body) {
         return Unchecked.call(() -> {
             var socket = new Socket();
