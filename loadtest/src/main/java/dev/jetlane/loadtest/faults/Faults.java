@@ -24,6 +24,7 @@ public final class Faults {
         CASES.put("stalled", HeavyQueries::readersThatDoNotRead);
         CASES.put("classes", Leaks::sameNamesAndFiftyDeploys);
         CASES.put("gateway", GatewayFaults::killAndStop);
+        CASES.put("revoke", Revocation::whileAGatewayIsFrozen);
         CASES.put("kill", Kills::eitherOfTwo);
         CASES.put("kill-twice", Kills::againWhileJobsRestart);
         CASES.put("join-leave", Membership::joinLeaveAndRestartInTurn);
