@@ -1,5 +1,8 @@
 package dev.jetlane.loadtest.outside;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import dev.jetlane.loadtest.stack.Unchecked;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -77,8 +80,12 @@ class DebeziumIT {
             database.run(changes(400));
             awaitEqual(stack, database);
 
-            // It stores its position once a minute, so it sends much of this again.
+            // With no position it would take a new snapshot, which tells of no deletion.
+            Path position = stack.directory().resolve("connect.offsets");
+            Wait.until("the connector to store a position", () -> Unchecked.call(() -> Files.readString(position, ISO_8859_1)).contains("lsn_commit"));
+            // It stores its position only now and then, so it sends some of this again.
             database.run(changes(200) + "TRUNCATE orders;\n" + changes(200));
+awaitEqual(stack, database);
             connector.kill();
             database.run(changes(300));
             stack.member(0).kill();
@@ -142,6 +149,7 @@ class DebeziumIT {
                 key.converter=org.apache.kafka.connect.json.JsonConverter
                 value.converter=org.apache.kafka.connect.json.JsonConverter
                 offset.storage.file.filename=connect.offsets
+                offset.flush.interval.ms=10000
                 plugin.discovery=service_load
                 """.formatted(
                         stack.kafka().address(), FreePorts.take()));
@@ -178,15 +186,19 @@ class DebeziumIT {
                     .map(EXACT::readTree)
                     .toList();
             assertThat(expected).hasSizeGreaterThan(5);
-            await().atMost(Wait.PATIENCE)
+            await().atMost(Duration.ofSeconds(100))
                     .pollInterval(Duration.ofMillis(500))
                     .untilAsserted(() -> assertThat(EXACT.readTree(stack.http()
                                             .get("/api/views/%s?limit=1000".formatted(view))
                                             .text())
                                     .valueStream()
                                     .toList())
-                            .as(view)
-                            .containsExactlyInAnyOrderElementsOf(expected));
+                            .as(view).usingElementComparator((row, other) -> row.equals(DebeziumIT::byValue, other) ? 0 : 1).containsExactlyInAnyOrderElementsOf(expected));
         });
+    }
+
+    /** Debezium drops the trailing zeros of a column that has no fixed scale. */
+    private static int byValue(JsonNode one, JsonNode other) {
+        return one.isNumber() && other.isNumber() ? one.decimalValue().compareTo(other.decimalValue()) : one.equals(other) ? 0 : 1;
     }
 }

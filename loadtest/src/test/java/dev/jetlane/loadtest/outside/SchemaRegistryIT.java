@@ -167,7 +167,7 @@ class SchemaRegistryIT {
                         .sum())
                 .isEqualTo(60);
         assertThat(values("total_rows")).endsWith(json("{'units':60,'note':'third'}"));
-        assertThat(http.post("/api/topics/sales/subscriptions/audit/receive?max=100&wait=5", "")
+        assertThat(http.post("/api/topics/sales/subscriptions/audit/receive?consumer=c&max=100&wait=5", "")
                         .expect(200)
                         .text())
                 .contains("\"note\":\"third\"", AT);
