@@ -1,8 +1,6 @@
 package dev.jetlane.loadtest.outside;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
-import dev.jetlane.loadtest.stack.Unchecked;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -12,6 +10,7 @@ import dev.jetlane.loadtest.stack.AppJar;
 import dev.jetlane.loadtest.stack.Checkout;
 import dev.jetlane.loadtest.stack.Node;
 import dev.jetlane.loadtest.stack.Stack;
+import dev.jetlane.loadtest.stack.Unchecked;
 import dev.jetlane.loadtest.stack.Wait;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -82,10 +81,13 @@ class DebeziumIT {
 
             // With no position it would take a new snapshot, which tells of no deletion.
             Path position = stack.directory().resolve("connect.offsets");
-            Wait.until("the connector to store a position", () -> Unchecked.call(() -> Files.readString(position, ISO_8859_1)).contains("lsn_commit"));
+            Wait.until(
+                    "the connector to store a position",
+                    () -> Unchecked.call(() -> Files.readString(position, ISO_8859_1))
+                            .contains("lsn_commit"));
             // It stores its position only now and then, so it sends some of this again.
             database.run(changes(200) + "TRUNCATE orders;\n" + changes(200));
-awaitEqual(stack, database);
+            awaitEqual(stack, database);
             connector.kill();
             database.run(changes(300));
             stack.member(0).kill();
@@ -193,12 +195,16 @@ awaitEqual(stack, database);
                                             .text())
                                     .valueStream()
                                     .toList())
-                            .as(view).usingElementComparator((row, other) -> row.equals(DebeziumIT::byValue, other) ? 0 : 1).containsExactlyInAnyOrderElementsOf(expected));
+                            .as(view)
+                            .usingElementComparator((row, other) -> row.equals(DebeziumIT::byValue, other) ? 0 : 1)
+                            .containsExactlyInAnyOrderElementsOf(expected));
         });
     }
 
     /** Debezium drops the trailing zeros of a column that has no fixed scale. */
     private static int byValue(JsonNode one, JsonNode other) {
-        return one.isNumber() && other.isNumber() ? one.decimalValue().compareTo(other.decimalValue()) : one.equals(other) ? 0 : 1;
+        return one.isNumber() && other.isNumber()
+                ? one.decimalValue().compareTo(other.decimalValue())
+                : one.equals(other) ? 0 : 1;
     }
 }
