@@ -27,7 +27,6 @@ public final class TombstoneController {
         this.publisher = publisher;
     }
 
-    @SuppressWarnings("NullAway") // It cannot read the annotation on an array from another module.
     @Needs(Access.PUBLISH)
     @PostMapping("/api/topics/{topic}/tombstones")
     PublishController.Published publish(@PathVariable String topic, HttpServletRequest request) throws IOException {
