@@ -21,6 +21,7 @@ import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 import org.jspecify.annotations.Nullable;
@@ -63,6 +64,7 @@ final class TopicDecoding<T> implements KafkaConnectors.RecordDecoding<T> {
     /** Jet takes each record that a poll gives for read, so one that must wait, and those behind it, are not given. */
     private ConsumerRecords<byte[], byte[]> decodable(ConsumerRecords<byte[], byte[]> polled, Consumer<?, ?> consumer) {
         var ready = new HashMap<TopicPartition, List<ConsumerRecord<byte[], byte[]>>>();
+        var next = new HashMap<>(polled.nextOffsets());
         for (TopicPartition partition : polled.partitions()) {
             List<ConsumerRecord<byte[], byte[]>> records = polled.records(partition);
             int count = 0;
@@ -72,13 +74,14 @@ final class TopicDecoding<T> implements KafkaConnectors.RecordDecoding<T> {
                 }
             } catch (TryAgainLater why) {
                 consumer.seek(partition, records.get(count).offset());
+                next.put(partition, new OffsetAndMetadata(records.get(count).offset()));
                 waits.await(why);
             }
             if (count > 0) {
                 ready.put(partition, records.subList(0, count));
             }
         }
-        return new ConsumerRecords<>(ready, Map.of());
+        return new ConsumerRecords<>(ready, next);
     }
 
     @Override

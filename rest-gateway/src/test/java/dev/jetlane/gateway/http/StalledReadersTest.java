@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -52,13 +53,20 @@ class StalledReadersTest {
             await().atMost(Duration.ofSeconds(25)).until(() -> dropped.get() >= READERS - TOLERATED);
 
             assertThat(dropped).hasValue(READERS - TOLERATED);
-            assertThat(readers.get(READERS - 1).getInputStream().readNBytes(ANSWER.length))
-                    .hasSize(ANSWER.length);
+            assertThat(readers).filteredOn(StalledReadersTest::getsItsAnswer).hasSize(TOLERATED);
         } finally {
             for (Socket reader : readers) {
                 reader.close();
             }
             server.stop();
+        }
+    }
+
+    private static boolean getsItsAnswer(Socket reader) {
+        try {
+            return reader.getInputStream().readNBytes(ANSWER.length).length == ANSWER.length;
+        } catch (IOException reset) {
+            return false;
         }
     }
 }
