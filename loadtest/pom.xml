@@ -9,6 +9,10 @@
   <artifactId>loadtest</artifactId>
   <description>Benchmarks, their baselines and fault runs</description>
 
+  <properties>
+    <excluded.tests>long</excluded.tests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.jetlane</groupId>
@@ -155,12 +159,20 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <argLine>${argLine} -Djava.util.concurrent.ForkJoinPool.common.parallelism=2</argLine>
+          <excludedGroups>${excluded.tests}</excludedGroups>
         </configuration>
       </plugin>
     </plugins>
   </build>
 
   <profiles>
+    <!-- Adds the tests that take minutes, most of which kill processes. -->
+    <profile>
+      <id>long</id>
+      <properties>
+        <excluded.tests>none-excluded</excluded.tests>
+      </properties>
+    </profile>
     <!-- Adds the console's test, which needs chromium and chromedriver on the PATH. -->
     <profile>
       <id>browser</id>

@@ -19,7 +19,7 @@ CHECKOUT = Path(__file__).resolve().parents[2]
 OUTPUT = CHECKOUT / "loadtest/target/rehearsal"
 HOST_USER = 1234
 MACHINES = 100
-CLIENT_JARS = r"hazelcast\.jar|dispatcher|tools\.jackson|jackson-annotations|slf4j-api"
+CLIENT_JARS = r"hazelcast\.jar|hazelcast-internals|foundation|dispatcher|tools\.jackson|jackson-annotations|slf4j-api"
 PROFILES = "SELECT * FROM machine_profiles"
 SUMMARIES = "SELECT * FROM machine_status_summary"
 

@@ -37,10 +37,12 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import tools.jackson.databind.JsonNode;
 
 /** Subscriptions with real processes: two members, a gateway, workers and the command line. */
+@Tag("long")
 class SubscriptionsIT {
     private static final Duration LEASE = Duration.ofSeconds(3);
 

@@ -21,11 +21,13 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
 /** Two members and two gateways as real processes. The faults come last, since they use the stack up. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+@Tag("long")
 class TwoMembersIT {
     private static final Map<String, Integer> STOCK =
             Map.of("Moinette", 42, "Karmeliet", 142, "Chimay", 0, "Chouffe", 0);
