@@ -5,7 +5,6 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
-import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -66,7 +65,7 @@ public record TimeEncoding(Kind kind, ChronoUnit unit) {
                     since.isNegative() || since.compareTo(DAY) >= 0
                             ? since.toString()
                             : DateTimeFormatter.ISO_LOCAL_TIME.format(LocalTime.MIDNIGHT.plus(since));
-                case INSTANT -> instant(since);
+                case INSTANT -> Instant.EPOCH.plus(since).toString();
                 case LOCAL_DATE_TIME ->
                     DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(
                             LocalDate.EPOCH.atStartOfDay().plus(since));
@@ -75,13 +74,6 @@ public record TimeEncoding(Kind kind, ChronoUnit unit) {
         } catch (DateTimeException | ArithmeticException e) {
             throw new Unreadable("%d is too large for a time".formatted(number));
         }
-    }
-
-    /** As {@link Instant#toString} writes it, which takes longer than reading the rest of a small record. */
-    private static String instant(Duration since) {
-        String local = LocalDateTime.ofEpochSecond(since.getSeconds(), since.getNano(), ZoneOffset.UTC)
-                .toString();
-        return local + (since.getNano() == 0 && since.getSeconds() % 60 == 0 ? ":00Z" : "Z");
     }
 
     /** Reads ISO-8601. What is finer than the unit is cut off. */
